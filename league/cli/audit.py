@@ -18,6 +18,7 @@ from league.cli.options import HarnessOption, HomeOption, NoOpenOption, SandboxN
 from league.cli.reply import Reply
 from league.cli.views.audit import show_audit
 from league.experiments.agents import choose_agent
+from league.experiments.revisions import at_revision, revision_in
 from league.support import terminal
 from league.support.config import read_config
 from league.support.paths import project_root
@@ -126,10 +127,8 @@ def _baseline(against: str, agent: Agent, snapshot: Snapshot, project: Path) -> 
     """None for `bare`, which every audit is set against."""
     if against.lower() == "bare":
         return None
-    if against.lower().startswith("git:"):
-        from league.experiments.revisions import at_revision
-
-        return against, at_revision(snapshot, project, against[len("git:") :])
+    if revision := revision_in(against):
+        return against, at_revision(snapshot, project, revision)
     if not against or not Path(against).expanduser().is_dir():
         raise LeagueError(f"An audit cannot compare with {against}.", "Give git:REVISION, or a home folder.")
     other = replace(agent, home=home_of(agent.cli, Home.at(Path(against))))

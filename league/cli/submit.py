@@ -18,7 +18,7 @@ from league.entries import drafting
 from league.entries.folders import write_entry
 from league.experiments.secrets import own_secrets
 from league.records.harnesses import HarnessEntry
-from league.records.submission import BOT_FILE, SUBMISSIONS, Entry
+from league.records.submission import BOT_FILE, SUBMISSIONS, Entry, Submitted
 from league.seasons.trial import try_bot
 from league.support import terminal
 from league.support.paths import local, project_root
@@ -145,7 +145,7 @@ def _submit_harness(entry: HarnessEntry, place: Path, to: "Destination | None", 
 
 
 def _deliver(
-    entries: Sequence[Entry | HarnessEntry],
+    entries: Sequence[Submitted],
     folders: list[Path],
     show_entries: Callable[[], None],
     to: "Destination | None",
@@ -202,7 +202,7 @@ def _show(entries: list[Entry], folders: list[Path]) -> None:
     terminal.say()
 
 
-def _send(to: "Destination", entries: Sequence[Entry | HarnessEntry], consented: bool) -> tuple[str, str]:
+def _send(to: "Destination", entries: Sequence[Submitted], consented: bool) -> tuple[str, str]:
     from league.github.propose import propose
     from league.support.github import github_errors
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from league.entries.check import MAX_FILE_BYTES, CheckedEntries, Unread, belongs, check_files
-from league.records.harnesses import HARNESS_FILE, HarnessEntry
-from league.records.submission import BOT_FILE, EXAMPLE, RECORD_FILE, SUBMISSIONS, Entry
+from league.records.harnesses import HARNESS_FILE
+from league.records.submission import BOT_FILE, EXAMPLE, RECORD_FILE, SUBMISSIONS, Submitted
 from league.support.files import write_whole
 from referee.errors import LeagueError
 
@@ -35,7 +35,7 @@ def check_folder(folder: Path) -> CheckedEntries:
     return check_files(dict(_files(path, names)))
 
 
-def write_entry(entry: Entry | HarnessEntry, out: Path) -> Path:
+def write_entry(entry: Submitted, out: Path) -> Path:
     """Returns the entry's folder."""
     for path, content in entry.files.items():
         write_whole(out / SUBMISSIONS / path, content)

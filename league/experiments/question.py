@@ -14,7 +14,7 @@ from arena.harnesses.registry import home_of
 from league.experiments.agents import all_clis, choose_agent
 from league.experiments.arms import ArmFactory, Contender, contrast
 from league.experiments.parts import changed_parts
-from league.experiments.revisions import at_revision
+from league.experiments.revisions import at_revision, revision_in
 from league.records.runs import HARNESS, Contrast
 from league.support.config import read_config
 from referee.errors import LeagueError
@@ -74,12 +74,12 @@ class Question:
         if against.lower() == "bare":
             bare = replace(agent, bare=True)
             return _Draft(bare, own.snapshot, bare.name), (HARNESS,)
-        if kind.lower() in ("git", "model") and not value:
-            raise LeagueError(f"--against {against} names nothing.", "Write git:HEAD or model:NAME.")
-        if kind.lower() == "git":
-            snapshot = at_revision(own.snapshot, arms.project, value)
-            return _Draft(agent, snapshot, f"{agent.name} at {value}"), (HARNESS,)
+        if revision := revision_in(against):
+            snapshot = at_revision(own.snapshot, arms.project, revision)
+            return _Draft(agent, snapshot, f"{agent.name} at {revision}"), (HARNESS,)
         if kind.lower() == "model":
+            if not value:
+                raise LeagueError(f"--against {against} names nothing.", "Write model:NAME.")
             draft = _Draft(replace(agent, model=value), own.snapshot, f"{agent.name} on {value}")
             return draft, (HARNESS, "model") if self.added or self.removed else ("model",)
         return self._other_harness(arms, own, against)

@@ -16,6 +16,14 @@ from referee.errors import LeagueError
 PERSONAL = re.compile(r"\.(local|override)\.\w+$")
 
 
+def revision_in(against: str) -> str | None:
+    """The revision in `--against git:REVISION`. It is None for any other baseline."""
+    kind, _, revision = against.strip().partition(":")
+    if kind.lower() == "git" and not revision:
+        raise LeagueError(f"--against {against} names nothing.", "Write git:REVISION, such as git:HEAD.")
+    return revision if kind.lower() == "git" else None
+
+
 def at_revision(snapshot: Snapshot, project: Path, revision: str) -> Snapshot:
     """The snapshot with the project's agent files as that commit has them.
 

@@ -11,8 +11,7 @@ from github.PullRequest import PullRequest
 from github.Repository import Repository
 
 from league.github.approval import LABEL
-from league.records.harnesses import HarnessEntry
-from league.records.submission import SUBMISSIONS, Entry
+from league.records.submission import SUBMISSIONS, Submitted
 from league.support import terminal
 from league.support.github import (
     LOG_IN,
@@ -70,7 +69,7 @@ def destination(named: str | None) -> Destination:
     return Destination(league, user.login, user.id)
 
 
-def propose(to: Destination, entries: Sequence[Entry | HarnessEntry]) -> Proposed:
+def propose(to: Destination, entries: Sequence[Submitted]) -> Proposed:
     """The branch is made anew from the league's main, and keeps what the open pull request already has."""
     league, folder = to.league, f"{SUBMISSIONS}/{to.login.lower()}/"
     home = league if league.permissions.push else _fork(league)

@@ -1,6 +1,7 @@
 """Who brought each entry on main. An entry that was merged by hand is found here like any other."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from github import UnknownObjectException
@@ -63,7 +64,7 @@ class Provenance:
         if Claim.of(entry) not in self._traced:
             self.remember([self._trace(entry, ledger)])
         owner_id, pull_request = self._traced[Claim.of(entry)]
-        return entry._replace(owner_id=owner_id, pull_request=pull_request)
+        return replace(entry, owner_id=owner_id, pull_request=pull_request)
 
     def _trace(self, entry: E, ledger: Ledger) -> E:
         repository = self._hosted.repository
@@ -75,4 +76,4 @@ class Provenance:
         else:
             account = NamedUser(repository.requester, url=f"/users/{entry.owner}")
             owner_id = ledger.holder_of(entry.owner) or account.id
-        return entry._replace(owner_id=owner_id, pull_request=pull.html_url if pull else None)
+        return replace(entry, owner_id=owner_id, pull_request=pull.html_url if pull else None)

@@ -1,13 +1,14 @@
 """What a pull request would do to the league, and all that is wrong with it. Check and admit share it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from league.entries.check import LAYOUT, MAX_FILE_BYTES, Unread, belongs, check_files, folder_of
 from league.entries.ledger import Ledger
 from league.github.checkout import Checkout, TreeEntry
 from league.records.harnesses import HarnessEntry
-from league.records.submission import SUBMISSIONS, Entry, Fault
+from league.records.submission import SUBMISSIONS, Entry, Fault, Submitted
 
 MAX_CHANGED_FILES = 200
 WHOLE = "This pull request"
@@ -54,8 +55,8 @@ def review(checkout: Checkout, ledger: Ledger, proposal: Proposal) -> Review:
         faults.append(Fault(path, "It has changed on main since this branch began.", START_AGAIN))
     files = {_below(file.path): _content(checkout, file) for file in checkout.tree(proposal.head, places)}
     checked = check_files(files)
-    entries = [e._replace(owner_id=proposal.user_id, pull_request=proposal.url) for e in checked.entries]
-    harnesses = [HarnessEntry(e.submission, proposal.user_id, proposal.url) for e in checked.harnesses]
+    entries = [replace(e, owner_id=proposal.user_id, pull_request=proposal.url) for e in checked.entries]
+    harnesses = [replace(e, owner_id=proposal.user_id, pull_request=proposal.url) for e in checked.harnesses]
     removed = sorted(set(folders) - {folder_of(path) for path in files})
     faults += [
         *checked.faults,
@@ -80,7 +81,7 @@ def _outside_own_folder(path: str, ledger: Ledger, proposal: Proposal) -> Fault 
     )
 
 
-def _under_an_old_login(entries: list[Entry | HarnessEntry], proposal: Proposal) -> Iterator[Fault]:
+def _under_an_old_login(entries: list[Submitted], proposal: Proposal) -> Iterator[Fault]:
     """Someone who was renamed may still remove their old entries, but that name may now be another's."""
     for entry in entries:
         if entry.owner != proposal.login.lower():

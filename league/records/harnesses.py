@@ -1,8 +1,9 @@
 """Harnesses that the league examines itself: an entry's harness.json, and what the corpus keeps of one."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, Field
 
@@ -11,7 +12,7 @@ from arena.parts.state import Cause
 from league.records.corpus import ATTEMPTS
 from league.records.models import Id, Record, make_id, now
 from league.records.store import Store
-from league.records.submission import ENTRY, LOGIN
+from league.records.submission import ENTRY, LOGIN, Submitted
 from league.records.task_settings import RepositoryName
 from league.records.tasks import Frozen
 
@@ -85,24 +86,14 @@ class HarnessSubmission(HarnessContents):
     entry: Annotated[str, Field(pattern=f"^{ENTRY}$")]
 
 
-class HarnessEntry(NamedTuple):
-    """A submitted harness. Its owner's id and its pull request come from GitHub."""
+@dataclass(frozen=True)
+class HarnessEntry(Submitted):
+    """A submitted harness.json."""
 
     submission: HarnessSubmission
-    owner_id: int | None = None
-    pull_request: str | None = None
-
-    @property
-    def owner(self) -> str:
-        return self.submission.identity.lower()
-
-    @property
-    def name(self) -> str:
-        return f"{self.owner}/{self.submission.entry}"
 
     @property
     def files(self) -> dict[str, bytes]:
-        """By path below `submissions/`."""
         record = self.submission.model_dump_json(indent=2, exclude_defaults=True) + "\n"
         return {f"{self.name}/{HARNESS_FILE}": record.encode()}
 

@@ -1,7 +1,9 @@
 """An entry as it stands in `submissions/<login>/<entry>/`."""
 
 import re
-from typing import Annotated, Literal, NamedTuple
+from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Literal, NamedTuple, Protocol
 
 from pydantic import Field
 
@@ -40,11 +42,21 @@ class Submission(StrictModel):
     fingerprint: Fingerprint
 
 
-class Entry(NamedTuple):
-    """A submitted bot with its submission.json."""
+class Signed(Protocol):
+    """What submission.json and harness.json both say."""
 
-    submission: Submission
-    bot: Bot
+    @property
+    def identity(self) -> str: ...
+    @property
+    def entry(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Submitted(ABC):
+    """A folder of `submissions/`, which holds a bot or a harness."""
+
+    submission: Signed
+    _: KW_ONLY
     owner_id: int | None = None
     pull_request: str | None = None
     """This and `owner_id` come from GitHub, and never from the entry's own files."""
@@ -59,8 +71,20 @@ class Entry(NamedTuple):
         return f"{self.owner}/{self.submission.entry}"
 
     @property
+    @abstractmethod
     def files(self) -> dict[str, bytes]:
         """By path below `submissions/`."""
+
+
+@dataclass(frozen=True)
+class Entry(Submitted):
+    """A submitted bot with its submission.json."""
+
+    submission: Submission
+    bot: Bot
+
+    @property
+    def files(self) -> dict[str, bytes]:
         record = self.submission.model_dump_json(indent=2) + "\n"
         return {f"{self.name}/{RECORD_FILE}": record.encode(), f"{self.name}/{BOT_FILE}": self.bot.source}
 

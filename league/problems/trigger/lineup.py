@@ -10,7 +10,7 @@ from arena.agents.loading import check_loading
 from arena.config.naming import choose_parts, label
 from arena.parts.state import PartState
 from league.experiments.arms import ArmFactory, Contender
-from league.experiments.revisions import at_revision
+from league.experiments.revisions import at_revision, revision_in
 from league.problems.suites.find import usual_suite
 from league.problems.trigger.problem import TriggerProblem
 from league.problems.trigger.prompts import read_prompts, usual_files
@@ -28,8 +28,7 @@ def trigger_arms(
         raise LeagueError(f"{agent.name} does not show which skills it uses.", "Name another with --harness.")
     snapshots = {agent.name: arms.snapshot(agent)}
     if against:
-        kind, _, revision = against.partition(":")
-        if kind.lower() != "git" or not revision:
+        if not (revision := revision_in(against)):
             raise LeagueError(
                 f"--against {against} is not a git revision.", "Give one as git:REVISION, such as git:HEAD."
             )

@@ -18,7 +18,7 @@ def ledger():
 
 
 def enter(ledger, login="ada", name="bot", removed=(), **options):
-    entry = make_entry(login, name, **options)._replace(owner_id=IDS[login])
+    entry = replace(make_entry(login, name, **options), owner_id=IDS[login])
     return " ".join(map(str, ledger.apply([entry], removed)))
 
 
@@ -48,10 +48,10 @@ def test_a_hash_is_its_first_submitters_for_good_and_has_one_name(ledger):
 
 
 def test_the_houses_bots_are_nobodys_to_enter(ledger):
-    entry = make_entry()._replace(bot=Bot.read(get_game("lightcycles").house_bot("strong")))
+    entry = replace(make_entry(), bot=Bot.read(get_game("lightcycles").house_bot("strong")))
     assert "house's own" in ledger.apply([entry], ())[0].message
 
 
 def test_a_folder_is_bound_to_the_account_and_not_the_login(ledger):
     enter(ledger)
-    assert "another account" in ledger.apply([make_entry(name="new")._replace(owner_id=9)], ())[0].message
+    assert "another account" in ledger.apply([replace(make_entry(name="new"), owner_id=9)], ())[0].message

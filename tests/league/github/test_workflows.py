@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -47,7 +48,7 @@ def test_check_tells_the_submitter_every_fault_before_a_maintainer_looks(hub, tm
     scene, said = Scene(hub, tmp_path, league_files()), []
     good = make_entry()
     bot = type(good.bot)(b"print('sideways')\n")
-    entry = good._replace(bot=bot, submission=good.submission.model_copy(update={"bot_sha256": bot.hash}))
+    entry = replace(good, bot=bot, submission=good.submission.model_copy(update={"bot_sha256": bot.hash}))
     scene.propose("ada", {f"submissions/{path}": file for path, file in entry.files.items()} | {"notes": b""})
     (run,) = Runner(hub, tmp_path, said.append, {"LEAGUE_SANDBOX": quick_sandbox.name}).drain()
     summary = (tmp_path / "machine/temp/summary").read_text()
