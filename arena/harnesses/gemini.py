@@ -1,7 +1,7 @@
 """Google's Gemini CLI."""
 
-import re
 from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,6 @@ LOGIN_HOSTS = ("cloudcode-pa.googleapis.com", "oauth2.googleapis.com", "www.goog
 INERT_SETTINGS = ("$schema", "model.name", "ui", "ide", "general.vimMode", "general.preferredEditor")
 """They are for a person at the terminal, or we override them."""
 AUTOMATIC_MODELS = {"auto": "pro", "auto-gemini-3": "pro", "auto-gemini-2.5": "gemini-2.5-pro"}
-DOT_ENV_KEY = re.compile(r"^(?:export\s+)?GEMINI_API_KEY\s*=\s*['\"]?([\w.-]+)", re.MULTILINE)
 
 
 class Gemini(AgentCli):
@@ -85,8 +84,11 @@ class Gemini(AgentCli):
         base_url = home.variables.get("GOOGLE_GEMINI_BASE_URL") or API
         key = ApiKey.from_variables(home, base_url, self.key_variable)
         if not key and (folder / ".env").is_file():
-            line = DOT_ENV_KEY.search((folder / ".env").read_text("utf-8-sig", "replace"))
-            key = ApiKey(".env", line[1], base_url) if line else None
+            from dotenv import dotenv_values
+
+            text = StringIO((folder / ".env").read_text("utf-8-sig", "replace"))
+            value = dotenv_values(stream=text, interpolate=False).get(self.key_variable)
+            key = ApiKey(".env", value, base_url) if value else None
         # Google no longer serves personal logins, but many settings still choose one. So a key comes first.
         if key or not (stored := load_or_empty(folder / "oauth_creds.json")):
             return key

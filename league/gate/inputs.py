@@ -1,10 +1,12 @@
 """What the action is given: its inputs, and the pull request that started it."""
 
 import os
+from io import StringIO
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import orjson
+from dotenv.parser import parse_stream
 from pydantic import BaseModel, Field, Json, SecretStr, ValidationError, field_validator
 
 from league.audit.changes import read_limit
@@ -36,10 +38,13 @@ class GateInputs(BaseModel):
     @field_validator("env", mode="before")
     @classmethod
     def _from_lines(cls, text: str) -> dict[str, str]:
-        lines = [line.partition("=") for line in text.splitlines() if line.strip()]
-        if not all(name.strip().isidentifier() and sign for name, sign, _ in lines):
-            raise ValueError("write NAME=VALUE on each line")
-        return {name.strip(): value.strip() for name, _, value in lines}
+        variables = {}
+        for line in parse_stream(StringIO(text)):
+            if line.key and line.key.isidentifier() and line.value is not None:
+                variables[line.key] = line.value
+            elif line.key or line.error:
+                raise ValueError(f"write NAME=VALUE on each line, and see line {line.original.line}")
+        return variables
 
     @classmethod
     def take(cls) -> Self:

@@ -33,6 +33,15 @@ def test_each_reason_to_fail_goes_to_its_command(monkeypatch):
     assert (inputs.failing_verdicts, inputs.audit_limits) == (["hurts"], ["growth:1,000", "cut"])
 
 
+def test_variables_are_read_as_a_dotenv_file_is(monkeypatch):
+    text = '# Our proxy\r\nURL="http://a/#b"  # checked\r\n\r\nexport WORDS = two words\nJSON={"a": "$B"}\n'
+    assert given(monkeypatch, env=text).env == {
+        "URL": "http://a/#b",
+        "WORDS": "two words",
+        "JSON": '{"a": "$B"}',
+    }
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
@@ -41,6 +50,7 @@ def test_each_reason_to_fail_goes_to_its_command(monkeypatch):
         ("repeats", "0"),
         ("fail-on", "hurt"),
         ("env", "A=1\nB"),
+        ("env", 'A="1'),
         ("machines", "21"),
     ],
 )
