@@ -32,7 +32,7 @@ def command(
     threshold: Annotated[
         float | None,
         Option(
-            min=0, max=100, help="Skip commits whose quality score (0 to 100) is lower.", show_default="25"
+            min=0, max=100, help="Skip commits whose quality score (0 to 100) is lower.", show_default="35"
         ),
     ] = None,
     want: Annotated[

@@ -93,7 +93,7 @@ class TaskSettings(BuildSettings):
 
     limit: Annotated[int, Field(ge=1)] = 200
     """First-parent commits to look at."""
-    threshold: Annotated[float, Field(ge=0, le=100)] = 25
+    threshold: Annotated[float, Field(ge=0, le=100)] = 35
     max_lines: Annotated[int, Field(ge=1)] = 1000
     """The most lines of source, added and removed, that a task's fix may have."""
     max_files: Annotated[int, Field(ge=1)] = 20

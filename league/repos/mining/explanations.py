@@ -26,14 +26,16 @@ _CHORES = (
     "start version|wip|todo|fixup|squash|chore|style|perf|docs?|ci|lint|ruff|mypy"
 )
 _ORDER = (
-    r"(?:^\W*|[;:] |, so )(?:(?:we|i|this|it|this (?:change|commit|patch|pr)) )?"
+    r"(?:^(?:\d\.)?\W*|[;:] |, so )(?:(?:we|i|this|it|this (?:change|commit|patch|pr)) )?"
     r"(?:(?:instead|now|also|only|just|simply|always|directly|explicitly),? )*(?:{})(?:e?s)? "
 )
 _HOW = re.compile(
-    _ORDER.format(_MEANS) + r"|\b(?:by|via|through) (?!default|anything|nothing|something|string)\w+ing\b"
+    _ORDER.format(_MEANS)
+    + r"|\b(?:by|via|through) (?!default|anything|nothing|something|string)(?:\w+ly )?\w+ing\b"
     r"|\w instead[,.]|\b(?:class|static) ?method\b|\b(?:stateless|non-?recursive)\b"
     rf"|\bnow (?:{_MEANS})e?s "
-    r"|\b(?:to|and|should|must|we) uses? |\bswitch(?:ed)? to\b|^\W*(?:using|instead,? we)\b"
+    r"|\b(?:to|and|should|must|we) uses? |\bwe (?:need|have) to\b|^\W*have \w+ call\b"
+    r"|\bswitch(?:ed)? to\b|^\W*(?:using|instead,? we)\b"
     r"|\badd(?:s|ed)? (?:\S+ ){0,3}(?:check(?:s|ing)?|call|condition|cast)\b",
     re.IGNORECASE,
 )
@@ -61,7 +63,8 @@ _LABELLED = re.compile(
 )
 _MACHINERY = re.compile(
     r"\b(?:(?:fast|slow|code|leaf|recursion) paths?|loops?|branch(?:es)?|guards?|helpers?|reg(?:ex|exp)s?|"
-    r"sentinel|look(?:ahead|behind)|short-circuit\w*|off.by.one|early (?:return|exit)|return(?:ed|s)? early|"
+    r"sentinel|look(?:ahead|behind)|short.circuit\w*|off.by.one|early (?:return|exit)|"
+    r"return(?:ed|s)? early|copy of|a copy|"
     r"internal(?:ly)?|call ?sites?|root cause|delegates?|else clause|elif|local variable|"
     r"the check|(?<!race )condition|stored (?:in|on)|missing (?:paren\w*|braces?|return|call))\b",
     re.IGNORECASE,
@@ -97,7 +100,9 @@ _EVERYDAY_NAME = re.compile(
     r"\w*(?:Error|Exception|Warning)|none|true|false|null|nil|undefined|int|str|string|float|bool|list|dict",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\.\.\.)(?<=\S[.!?])\s+|\n(?= *(?:[*-]|\d\.) )")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\.\.\.)(?<!^\d\.)(?<=\S[.!?])\s+|\n(?= *(?:[*-]|\d\.) )", re.MULTILINE
+)
 HIDDEN = "\0"
 """Stands in a text for something that no solver may see. The sentence around it goes too."""
 
@@ -175,7 +180,7 @@ def without_explanations(title: str, paragraphs: list[str], change: Change, is_r
             repeats_title = sentence.strip("*- ").partition(" ")[0].lower() in title.lower()
             is_remedy = is_order and (has_symptom or (is_fix and not repeats_title))
             tells_how = not is_report and (is_remedy or _tells_how(sentence, title))
-            if tells_how and (is_fix or has_symptom) and paragraph[0] not in "*-":
+            if tells_how and (is_fix or has_symptom) and paragraph[0] not in "*-1":
                 break  # The rest of the paragraph carries on with the remedy.
             has_symptom |= bool(_FAULT.search(sentence))
             said = _without_cause(sentence) if has_symptom and not is_report else sentence

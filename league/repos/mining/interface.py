@@ -13,6 +13,7 @@ from league.repos.mining.file_kinds import is_changelog
 from league.repos.mining.history import Change, Lines, lines_by_file
 from league.repos.mining.names import joined, naming_section, needed_names
 from league.repos.mining.statement import clean
+from league.repos.mining.wording import needed_wording, without_comments
 
 MOST_LISTED = 12
 LONGEST_SIGNATURE = 500
@@ -21,15 +22,8 @@ MOST_PAGES = 3
 LONGEST_DOCUMENTATION = 50
 """In lines."""
 _MANUAL = re.compile(r"\.(md|mdx|rst|adoc|txt)$")
-_STRING = re.compile(r"""(?<!["'])(["'`])((?:(?!\1)[^\\\n]|\\.)+)\1(?!["'])""")
-_CONTINUED = re.compile(r'(?<!")"\s*\+?\n\s*\+? ?f?"(?!")')
-"""Where one string goes on in another on the next line."""
-_PATTERN = re.compile(r"(?<=[(,:] )/([^/\n*][^/\n]*)/|(?<=\()/([^/\n*][^/\n]*)/")
-_PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|%[-#\d.]*[a-zA-Z]|\\[nt]|\.[*+]\??|\\[dws][*+]?|[$^]")
-_COMMENTS = re.compile(r'^\s*(#|//|\*|/\*|>>> ).*|"""[\s\S]*?"""', re.MULTILINE)
 _IMPORTS = re.compile(r"^\s*(from|import) .*", re.MULTILINE)
-_CHECKS_A_MESSAGE = re.compile(r"match|regex|throw|err|exc|message|msg|warn", re.IGNORECASE)
-_ERROR_CLASS = re.compile(r"\b[A-Z]\w*(?:Error|Warning|Exception)\b")
+_ERROR_CLASS = re.compile(r"\b[A-Z]\w*(?:Error|Warning|Exception)\b|(?:(?<=raise )|(?<=throw new ))[A-Z]\w+")
 _DEFINITION = (
     r"^(?P<comment>[ \t]*/\*(?:[^*]|\*(?!/))*\*/\n|(?:[ \t]*//.*\n)*)(?:[ \t]*(?:@|#\[).*\n)*"
     r"(?P<head>[ \t]*(?:(?:export|pub(?:\(\w+\))?|public|static|async|const|final|protected|get) +)*"
@@ -44,8 +38,7 @@ _DOCSTRING = re.compile(r'\s*r?"""([\s\S]*?)"""')
 def interface_section(git: Git, change: Change, statement: str) -> str:
     """What to add to a statement. It is empty if that says everything already."""
     names = needed_names(git, change)
-    code, tests = (_COMMENTS.sub("", joined(change.added(kind))) for kind in ("code", "test"))
-    code = _CONTINUED.sub("", code)
+    code, tests = (without_comments(change.added(kind)) for kind in ("code", "test"))
     section = ""
     if documentation := _documentation(git, change, statement):
         section += f"\n\nThe documentation will have these lines:\n\n{indent(documentation, '    ')}"
@@ -56,13 +49,15 @@ def interface_section(git: Git, change: Change, statement: str) -> str:
     }
     if signatures := list(_signatures(git, change, called))[:MOST_LISTED]:
         section += "\n\nWith these signatures:\n\n```\n" + "\n\n".join(signatures) + "\n```"
-    errors = set(_ERROR_CLASS.findall(_IMPORTS.sub("", code))) & set(_ERROR_CLASS.findall(tests))
+    errors = set(_ERROR_CLASS.findall(_IMPORTS.sub("", code))) & set(re.findall(r"\w+", tests))
     if errors := {name for name in errors if name not in statement + section}:
         section += (
             f"\n\nErrors and warnings are of these classes: {', '.join(f'`{e}`' for e in sorted(errors))}."
         )
-    if messages := _messages(git, change, code, tests, statement)[:MOST_LISTED]:
-        section += "\n\nMessages have this wording:\n\n" + "\n".join(f"- `{text}`" for text in messages)
+    if messages := needed_wording(git, change, statement)[:MOST_LISTED]:
+        section += "\n\nMessages and other output have this wording:\n\n" + "\n".join(
+            f"- `{text}`" for text in messages
+        )
     return section
 
 
@@ -104,40 +99,6 @@ def _end_of_signature(source: str, start: int) -> int | None:
         ):
             return place + found.end()
     return None
-
-
-def _messages(git: Git, change: Change, code: str, tests: str, statement: str) -> list[str]:
-    """The fix's new strings that share some words with a string that the tests compare with."""
-    expected = {phrase for literal in _literals(tests) for phrase in _phrases(literal)}
-    checks = "\n".join(line for line in tests.split("\n") if _CHECKS_A_MESSAGE.search(line))
-    words = {literal for literal in _literals(checks) if re.fullmatch(r"[A-Za-z]{4,}", literal)}
-    snapshots = "\n".join(git.text(change.commit, path) for path in change.paths("test") if ".snap" in path)
-    known = statement + _CONTINUED.sub("", joined(change.removed("code")))
-
-    def is_expected(phrase: str) -> bool:
-        is_part = any(phrase in other or other in phrase for other in expected)
-        return is_part or phrase in snapshots or any(word in phrase for word in words)
-
-    def is_needed(message: str) -> bool:
-        if phrases := _phrases(message):
-            return any(map(is_expected, phrases)) and not all(phrase in known for phrase in phrases)
-        # One word is worth giving only if it is new, and stands inside a longer text that a test expects.
-        is_inside = bool(re.search(r"[A-Za-z]{3}", message)) and any(message in other for other in expected)
-        sources = (git.text(change.base, path) for path in change.paths("code"))
-        return is_inside and message not in statement and not any(message in source for source in sources)
-
-    return list(filter(is_needed, dict.fromkeys(string[2] for string in _STRING.finditer(code))))
-
-
-def _literals(code: str) -> list[str]:
-    """Its strings and its regular expressions."""
-    return [*(found[2] for found in _STRING.finditer(code)), *map("".join, _PATTERN.findall(code))]
-
-
-def _phrases(literal: str) -> list[str]:
-    """The parts of a string, between its placeholders, that are at least two words."""
-    parts = (re.sub(r"\\(\W)", r"\1", part).strip() for part in _PLACEHOLDER.split(literal))
-    return [part for part in parts if re.search(r"[A-Za-z]{2}\W{0,3} \W{0,3}[A-Za-z]{2}", part)]
 
 
 def _documentation(git: Git, change: Change, statement: str) -> str:

@@ -27,13 +27,14 @@ _IMPORT = re.compile(r"^(?:[ \t]*(?:import|from) |.*\brequire\().*", re.MULTILIN
 _OWN = re.compile(rf"(?:(?<![\w.])|(?<=\bself\.)|(?<=\bthis\.)|(?<=\bexports\.)|(?<=\bprototype\.))({_NAME})")
 _USED = re.compile(rf"(?<=\.)({_NAME})|\b({_NAME})(?=\(|=[^=]|: |\{{)")
 _LOCAL_DEFINITIONS = re.compile(
-    rf"\b(?:def|class|func|function|type|const|let|var) +({_NAME})|^[ \t]*({_NAME}) +:?= ", re.M
+    rf"\b(?:def|class|func|function|type|const|let|var) +({_NAME})|^[ \t]*(?![A-Z][a-z])({_NAME}) +:?= ", re.M
 )
 _PRIVATE_DEFINITION = re.compile(
     r"^[ \t]*(?:(?:async )?def|class) (_[A-Za-z]\w*)|^(_[A-Za-z]\w*) *[:=]|^[ \t]*self\.(_[A-Za-z]\w*) *[:=]"
     r"|^(?:fn|func(?: \([^)\n]*\))?|type(?= \w+ (?:struct|interface))) ([a-z]\w*)",
     re.MULTILINE,
 )
+_SET_ATTRIBUTE = re.compile(r"^[ \t]*\w+\.([A-Za-z]\w*) = ", re.MULTILINE)
 _PLAIN_STRING = re.compile(rf"""["'](?:[\w.]+\.)?({_NAME})["']""")
 
 
@@ -49,8 +50,9 @@ def needed_names(git: Git, change: Change) -> dict[str, list[str]]:
     needed, maybe = {}, {}
     for path, lines in change.lines_of("code").items():
         added = _NOT_CODE.sub("", joined(lines.added))
-        before = _matches(_DEFINITIONS, git.text(change.base, path))
-        needed[path] = (_matches(_DEFINITIONS, added) - before) & mentioned
+        before = git.text(change.base, path)
+        needed[path] = (_matches(_DEFINITIONS, added) - _matches(_DEFINITIONS, before)) & mentioned
+        needed[path] |= _matches(_SET_ATTRIBUTE, added) & (_attributes(code) - _attributes(before))
         maybe[path] = _matches(_OWN, _IMPORT.sub("", added)) & used
     unseen = _absent_from(git, change.base, sorted(set().union(*maybe.values()))[:MAX_NAMES])
     found = {path: sorted(needed[path] | (maybe[path] & unseen)) for path in needed}
@@ -82,6 +84,10 @@ def _matches(pattern: re.Pattern[str], text: str) -> set[str]:
     return {name for name in names if len(name) > 1 and not name.startswith("__")}
 
 
+def _attributes(code: str) -> set[str]:
+    return set(re.findall(rf"\.({_NAME})", code))
+
+
 def _absent_from(git: Git, tree: str, names: list[str]) -> set[str]:
     if not names:
         return set()
@@ -97,12 +103,18 @@ def _is_new_module(git: Git, change: Change, path: str, tests: str) -> bool:
     return path not in git.files(change.base) and bool(re.search(rf"\b{re.escape(module)}\b", imports))
 
 
+def _is_given(name: str, statement: str) -> bool:
+    """A plain word, such as "parsed", gives a name only where it is written as code."""
+    is_word = name.isalpha() and name.islower()
+    return bool(re.search(rf"[`'\"]\.?{name}\b" if is_word else rf"\b{name}\b", statement))
+
+
 def naming_section(git: Git, change: Change, needed: dict[str, list[str]], statement: str) -> str:
     """What to add to a statement: nothing, if it gives every name already."""
     rows = []
     for path, names in needed.items():
         is_new = path not in git.files(change.base)
-        if is_new or not all(re.search(rf"\b{name}\b", statement) for name in names):
+        if is_new or not all(_is_given(name, statement) for name in names):
             listed = ", ".join(f"`{name}`" for name in names)
             rows.append(f"- `{path}`: {listed}".removesuffix(": "))
     return "\n\nUse these new names, in these files:\n\n" + "\n".join(rows) if rows else ""

@@ -1,16 +1,20 @@
-"""How good a task a change would make, from 0 to 100, before any test is run."""
+"""How good a task a change would make, from 0 to 100, before any test is run.
+
+The weights were set on model-labelled changes: see "What has been tried" in docs/repo-tasks.md.
+"""
 
 import re
-from math import sqrt
+from math import prod, sqrt
 from typing import NamedTuple
 
 from league.repos.git import Git
 from league.repos.mining.explanations import is_housekeeping, reasons_about_a_fault, title_tells_how
 from league.repos.mining.history import Change
-from league.repos.mining.names import tests_new_insides, unasked_names
+from league.repos.mining.names import joined, tests_new_insides, unasked_names
 from league.repos.mining.statement import is_branch_merge
+from league.repos.mining.wording import new_strings, strings_in
 
-GOOD = 65
+GOOD = 60
 """From this score on, a task is very likely to be fair."""
 LINES_FOR_A_WORD = 6
 FILLER = frozenset(
@@ -25,11 +29,18 @@ FILLER = frozenset(
 )
 _WORD = re.compile(r"[a-z_][a-z0-9_]{2,}|[^\x00-\x7f\W]{1,3}")
 _WORD_OF_A_NAME = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
-_NAMES_CODE = re.compile(r"`[^`\n]+`|\w\(|[a-z]_[a-z]|[a-z][A-Z]|\w\.[A-Za-z_]{2}|--\w")
-_BEHAVIOUR = re.compile(
-    r"\b(when|if|should|instead|raises?|returns?|throws?|errors?|crash\w*|fails?|expected|allows?|supports?"
-    r"|accepts?|rejects?|panics?|no longer)\b"
+_RULE = re.compile(
+    r"\b(crash\w*|panic\w*|raise[sd]?|throws?|reject\w*|\w+error|hang|infinite|don't|not|no longer|prevent"
+    r"|avoid|preserve|keep)\b"
 )
+"""What must not happen is easier to state in full than what must."""
+_VAGUE = re.compile(
+    r"\b(better|more|less|some|certain|specific|(improv|support|handl|correct|proper|consistent|enhanc|updat)\w*)\b"
+)
+_ABOUT_OUTPUT = re.compile(
+    r"\b(errors?|messages?|repr|output|(format|display|print|show|render|log|warn)\w*)\b"
+)
+_READS_INSIDES = re.compile(r"\._\w|\bvars\(|\.args\b|\b(repr|str|to_string|toString)\(")
 _NOT_ONE_CHANGE = re.compile(
     r"\b(next|following|later|previous) commit\b"
     r"|^.*\b(several|various|some|misc\w*|a few|a couple)( \w+){0,2} (bugs|fixes|issues|improvements)\b"
@@ -40,10 +51,12 @@ _TEST_TITLE = re.compile(
 
 
 class Quality(NamedTuple):
-    """The four parts of a candidate's score, each from 0 to 1."""
+    """The five parts of a candidate's score, each from 0 to 1."""
 
     clarity: float
-    """Whether the statement says what is wanted, as fully as the tests check it."""
+    """Whether the statement says what is wanted."""
+    completeness: float
+    """Whether it says all that the tests check."""
     challenge: float
     """Whether the solver is left to find out how."""
     focus: float
@@ -53,31 +66,45 @@ class Quality(NamedTuple):
 
     @property
     def score(self) -> int:
-        return round(100 * self.clarity * self.challenge * self.focus * self.evidence)
+        return round(100 * prod(self))
 
 
 def measure(
     git: Git, change: Change, statement: str, from_issue: bool = False, ci_failed: bool = False
 ) -> Quality:
     return Quality(
-        _clarity(change, statement, from_issue),
+        _clarity(statement),
+        _completeness(change, statement),
         _challenge(git, change, statement, from_issue),
         _focus(change),
         _evidence(change) * (0.6 if ci_failed else 1),
     )
 
 
-def _clarity(change: Change, statement: str, from_issue: bool) -> float:
-    lower = statement.lower()
-    words = len(set(_WORD.findall(lower)) - FILLER)
-    specifics = bool(_NAMES_CODE.search(statement)) + bool(_BEHAVIOUR.search(lower)) + from_issue
-    clarity = min(1, 0.8 * words / (words + 4) + 0.1 * specifics * bool(words))
-    clarity *= 0.25 if is_housekeeping(statement) or _NOT_ONE_CHANGE.search(lower) else 1
+def _clarity(statement: str) -> float:
+    lower, words = statement.lower(), _telling_words(statement)
+    clarity = min(1, 1.2 * max(0, words - 1) / (words + 2))
+    clarity *= 0.85 if _VAGUE.search(lower.partition("\n")[0]) else 1
+    return clarity * (0.15 if is_housekeeping(statement) or _NOT_ONE_CHANGE.search(lower) else 1)
+
+
+def _completeness(change: Change, statement: str) -> float:
+    lower, tests = statement.lower(), change.added("test")
     # A few words can ask for a small change, but not for a large one or for all that many tests check.
-    lines = change.size + len(change.added("test")) / 2
-    clarity *= sqrt(min(1, (words + 8) / (8 + lines / LINES_FOR_A_WORD)))
-    clarity *= _falling(_unsaid(change, statement), 3, 15)
-    return clarity * _falling(len(unasked_names(change, statement)), 0, 4)
+    lines = change.size + len(tests) / 2
+    completeness = sqrt(min(1, (_telling_words(statement) + 8) / (8 + lines / LINES_FOR_A_WORD)))
+    completeness *= _falling(_unsaid(change, statement), 3, 15)
+    completeness *= _falling(len(unasked_names(change, statement)), 0, 4)
+    # Each string that the statement lacks may be a case that it forgot, or an exact text that a test expects.
+    completeness *= _falling(sum(string not in statement for string in new_strings(change)), 0, 7)
+    expected = [string for string in strings_in(joined(tests)) if len(string) > 2]
+    completeness *= _falling(sum(string not in statement for string in expected), 2, 25)
+    completeness *= 0.8 if _ABOUT_OUTPUT.search(lower.partition("\n")[0]) else 1
+    return completeness * (1 if _RULE.search(lower) else 0.9)
+
+
+def _telling_words(statement: str) -> int:
+    return len(set(_WORD.findall(statement.lower())) - FILLER)
 
 
 def _unsaid(change: Change, statement: str) -> int:
@@ -92,17 +119,18 @@ def _stems(text: str) -> set[str]:
 
 def _challenge(git: Git, change: Change, statement: str, from_issue: bool) -> float:
     # To say what a fix of a line or two does is nearly to say what it is.
-    challenge = min(1, 0.7 + 0.075 * len(change.statements()))
+    challenge = min(1, 0.85 + 0.05 * len(change.statements()))
     if from_issue:
         return challenge
     # The longer that the author of a fix goes on, the likelier it is that some of it is about the means.
     challenge *= _falling(len(statement.split()), 70, 150) * _falling(statement.count("\n\n"), 3, 10)
     challenge *= 0.6 if reasons_about_a_fault(statement) else 1
-    return challenge * (0.25 if title_tells_how(git, statement.partition("\n")[0], change) else 1)
+    return challenge * (0.2 if title_tells_how(git, statement.partition("\n")[0], change) else 1)
 
 
 def _focus(change: Change) -> float:
-    focus = _falling(change.size, 60, 200) * _falling(len(change.paths("code")), 3, 8)
+    focus = _falling(len(change.statements()), 3, 50) * _falling(len(change.removed("code")), 40, 200)
+    focus *= _falling(len(change.paths("code")), 3, 8)
     return focus * (0.2 if is_branch_merge(change) else _falling(len(change.merged), 3, 12))
 
 
@@ -111,7 +139,8 @@ def _evidence(change: Change) -> float:
     evidence *= _falling(len(change.removed("test")), 10, 60)  # Old tests that are rewritten follow the fix.
     evidence *= 0.5 if any(".snap" in path for path in change.paths("test")) else 1  # It pins exact output.
     evidence *= 0.5 if change.paths("data") else 1  # The tests may expect what such a file says.
-    return evidence * (0.25 if tests_new_insides(change) else 1)
+    evidence *= 0.75 if _READS_INSIDES.search(joined(change.added("test"))) else 1
+    return evidence * (0.2 if tests_new_insides(change) else 1)
 
 
 def _falling(amount: int, free: int, halving: int) -> float:

@@ -219,6 +219,7 @@ def _scored(git: Git, change: Change, pull: PullRequest | None, threshold: float
     if quality.clarity == min(quality):
         raise Rejected("unclear", f"{below}: its description says too little.")
     faults = {
+        "its tests seem to check more than its description asks for": quality.completeness,
         "its description gives the fix away": quality.challenge,
         "it changes too much at once": quality.focus,
         "its tests are weak evidence, or are tied to the way it was written": quality.evidence,

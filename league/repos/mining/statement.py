@@ -48,6 +48,8 @@ _NOISE_LINES = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
+_MERGE_LOG = re.compile(r"^\* \S+:( \(\d+ commits\))?(\n  .*)+", re.MULTILINE)
+"""What `git merge --log` adds: the branch's name and its commits' subjects."""
 _CUT_TITLE = re.compile(r"…(?: \(#\d+\))?\s+…")
 """GitHub cuts a long title, and carries on with it in the body."""
 _LINK = re.compile(r"(!?)\[([^\]\n]{0,200})\]\([^)\s]*\)")
@@ -65,7 +67,7 @@ _DIFF = re.compile(
 )
 _CHORE = re.compile(
     r"\W*(\[?pre-commit.*|(update|add|fix)\w* (the |a )?(change ?log|changes|docs?|tests?|lint\w*|typos?)\S*"
-    r"|(apply|address)\w* .{0,20}(suggestions?|review|comments|feedback).*|lint|format\w*|fixup!.*"
+    r"|(apply|address)\w* .{0,20}(suggestions?|review|comments|feedback).*|lint|format\w*|fixup!.*|pep ?8"
     r"|(add|fix) news fragments?)|\* \S+( \S+){0,2}",
     re.IGNORECASE | re.DOTALL,
 )
@@ -90,7 +92,7 @@ def is_branch_merge(change: Change) -> bool:
 def description(change: Change) -> str:
     """From git alone. A merge says little, so the commits that it brought in speak too."""
     subject, _, body = change.message.strip().partition("\n")
-    own = body if len(change.parents) > 1 and _MERGE.match(subject) else change.message
+    own = _MERGE_LOG.sub("", body) if len(change.parents) > 1 and _MERGE.match(subject) else change.message
     merged = [message for message in change.merged if not _CHORE.fullmatch(message.strip())]
     return "\n\n".join([own, *merged[:MAX_MERGED]])
 

@@ -44,7 +44,7 @@ def test_the_checkout_is_untouched_and_a_second_run_validates_nothing(tmp_path, 
 
 def test_one_bad_commit_does_not_end_discovery_and_new_settings_try_again(tmp_path, quick_sandbox):
     history = word_list(tmp_path)
-    request, runner = "Make `word0.sh` print another word instead", (tmp_path / "check.sh").read_text()
+    request, runner = "Make `word0.sh` say another word after its first", (tmp_path / "check.sh").read_text()
     history.commit(request, {"word0.sh": "echo right0 again", "tests/notes": "1"})
     history.commit(request, {"word0.sh": "echo right0 too", "tests/notes": "2", "check.sh": "echo no runner"})
     history.commit(request, {"word0.sh": "echo right0 more", "tests/notes": "3", "check.sh": runner})

@@ -222,3 +222,54 @@ def test_fixtures_come_with_the_hidden_tests(path, kind):
 def test_an_effect_stays_without_its_cause(tmp_path, account):
     task = mined(tmp_path, f"{REQUEST}\n\n{account}", {"calc.py": FIXED, "tests/a.py": NEW_TESTS})
     assert task.statement == f"{REQUEST}\n\nEvery total came out wrong."
+
+
+@pytest.mark.parametrize(
+    ("string", "check", "given"),
+    [
+        ("Key '%s' error:", """assert text == "Key 'size' error: no" """, "Key '%s' error:"),
+        ("[%s](%s)", 'assert link() == "[home](/a)"', "[%s](%s)"),
+        ("cut (got {} bytes, not {})", 'assert "got 5 bytes" in text', "cut (got {} bytes, not {})"),
+        ("/run/{os.getuid()}", 'assert folder() == "/run/7"', "/run/{…}"),
+        ("%s.%s", 'assert name() == "a.b"', None),
+        ("source", 'assert convert("<source>")', None),
+    ],
+)
+def test_it_gives_the_form_of_an_output_that_the_tests_expect(tmp_path, string, check, given):
+    change = {"calc.py": f'form = "{string}"\n', "tests/a.py": f"{check}\n"}
+    statement = mined(tmp_path, REQUEST, change).statement
+    assert statement.endswith(f"\n- `{given}`" if given else REQUEST)
+
+
+@pytest.mark.parametrize(
+    ("change", "given"),
+    [
+        ({"calc.py": FIXED + "add.sum = 0\n", "tests/a.py": "assert add.sum == 0\n"}, "`calc.py`: `sum`"),
+        ({"a.go": "var LoudErrors = true\n", "a_test.go": "\tLoudErrors = false\n"}, "`a.go`: `LoudErrors`"),
+        ({"calc.py": "raise BadSum(a)\n", "tests/a.py": "pytest.raises(BadSum)\n"}, "classes: `BadSum`"),
+    ],
+)
+def test_it_gives_an_attribute_a_switch_and_an_error_of_any_name(tmp_path, change, given):
+    assert given in mined(tmp_path, REQUEST, change).statement
+
+
+def test_a_numbered_item_goes_with_its_number(tmp_path):
+    message = f"{REQUEST}\n\n1. Use a plus.\n2. Two and three make five."
+    statement = mined(tmp_path, message, {"calc.py": FIXED, "tests/a.py": NEW_TESTS}).statement
+    assert statement == f"{REQUEST}\n\n2. Two and three make five."
+
+
+@pytest.mark.parametrize(
+    "unsaid",
+    [
+        {"calc.py": SUMS + 'units = ["metre", "foot", "mile"]\n'},
+        {"tests/a.py": NEW_TESTS + 'cases = ["1 m", "2 ft", "3 mi", "4 yd", "5 in"]\n'},
+        {"tests/a.py": NEW_TESTS + "assert repr(add(1, 2))\n"},
+    ],
+)
+def test_strings_and_insides_that_the_statement_lacks_lower_its_rank(tmp_path, unsaid):
+    change = {"calc.py": SUMS, "tests/a.py": NEW_TESTS}
+    assert (
+        mined(tmp_path / "a", REQUEST, change | unsaid).quality
+        < mined(tmp_path / "b", REQUEST, change).quality
+    )

@@ -94,7 +94,8 @@ def test_failures_of_old_commits_do_not_end_the_search_of_a_project_that_works(t
         "Make `word0.sh` say again as well", {"word0.sh": "echo right0 again", "tests/cases": cases}
     )
     history.configure('[tasks]\nprofile = "custom"\ntest = "test -e notes && sh check.sh"')
-    found = history.discover(quick_sandbox, "--want", "1", "--jobs", "1")
+    # The last commit has the poorest message, so the four old ones are tried first.
+    found = history.discover(quick_sandbox, "--want", "1", "--jobs", "1", "--threshold", "0")
     assert [task["commit"] for task in found["tasks"]] == [last]
     assert found["validated"] == 5
 
