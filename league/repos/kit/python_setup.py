@@ -13,6 +13,7 @@ from datetime import datetime
 from pathlib import Path
 
 RUNNER = ("pytest", "pluggy", "iniconfig", "py", "attrs", "exceptiongroup", "tomli", "setuptools", "wheel")
+PRETENDED_VERSION = "SETUPTOOLS_SCM_PRETEND_VERSION"
 EDITABLE_SINCE = "2022-10-31T00:00:00+00:00"
 """Before this, setuptools could not make the editable install that uv asks for."""
 # The project's own code is found last, so that no file of a patch can stand in for pytest.
@@ -70,6 +71,10 @@ def lock() -> None:
     options = ["--python", sys.executable, "--no-header", "--no-annotate", f"--exclude-newer={date}"]
     options += [f"--exclude-newer-package={name}={tools_date}" for name in newer]
     options += [f"--no-emit-package={name}" for name in os.environ["OWN_NAMES"].split()]
+    if PRETENDED_VERSION in os.environ:
+        # uv remembers the project's metadata, so a dependency that it builds later keeps its own version.
+        uv("pip", "compile", "-", "--no-deps", *options, stdin=".")
+        del os.environ[PRETENDED_VERSION]
     pins = uv("pip", "compile", "-", "-o", output, *options, stdin=os.environ["REQUIREMENTS"]).splitlines()
     output.write_text("\n".join(pin for pin in pins if re.match(r"[A-Za-z0-9]", pin) and "file:" not in pin))
 

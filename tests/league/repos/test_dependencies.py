@@ -2,6 +2,7 @@
 
 import io
 import json
+import tarfile
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -22,6 +23,34 @@ RELEASES = [
     ("made_up_pinned", "1.1", "2025-02-01", "", None),
     ("calc", "9.0", "2025-01-01", FIXED, None),
 ]
+BUILD_SYSTEM = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+# Like setuptools-scm, it takes the version from a variable if that is set.
+BACKEND = """import os, zipfile
+
+def build_wheel(folder, *_, **__):
+    version = os.environ.get("SETUPTOOLS_SCM_PRETEND_VERSION") or open("VERSION").read()
+    file, record = f"{NAME}-{version}-py3-none-any.whl", f"{NAME}-{version}.dist-info"
+    metadata = f"Metadata-Version: 2.1\\nName: {NAME}\\nVersion: {version}\\n{NEEDS}"
+    with zipfile.ZipFile(f"{folder}/{file}", "w") as wheel:
+        wheel.writestr(f"{record}/METADATA", metadata)
+        wheel.writestr(f"{record}/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n")
+        wheel.writestr(f"{record}/RECORD", "")
+    return file
+"""
+
+
+def packaging(name, needs=""):
+    return {"pyproject.toml": BUILD_SYSTEM, "backend.py": f"NAME, NEEDS = {name!r}, {needs!r}\n{BACKEND}"}
+
+
+def source_release(name, version):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as archive:
+        for path, text in (packaging(name) | {"VERSION": version}).items():
+            member = tarfile.TarInfo(f"{name}-{version}/{path}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return content.getvalue()
 
 
 def wheel(name, version, source, requires):
@@ -40,17 +69,20 @@ def wheel(name, version, source, requires):
 
 class Index(BaseHTTPRequestHandler):
     def do_GET(self):
-        wheels = {
-            f"{n}-{v}-py3-none-any.whl": (n, date, wheel(n, v, *rest)) for n, v, date, *rest in RELEASES
-        }
+        held = {f"{n}-{v}-py3-none-any.whl": (n, date, wheel(n, v, *rest)) for n, v, date, *rest in RELEASES}
+        held["made_up_source-3.0.tar.gz"] = (
+            "made_up_source",
+            "2025-01-01",
+            source_release("made_up_source", "3.0"),
+        )
         asked = self.path.strip("/")
         files = [
             {"filename": file, "url": f"/{file}", "hashes": {}, "upload-time": f"{date}T00:00:00Z"}
-            for file, (name, date, _) in wheels.items()
+            for file, (name, date, _) in held.items()
             if name == asked.replace("-", "_")
         ]
-        body = wheels[asked][2] if asked in wheels else json.dumps({"name": asked, "files": files}).encode()
-        self.send_response(self.server.status or (200 if files or asked in wheels else 404))
+        body = held[asked][2] if asked in held else json.dumps({"name": asked, "files": files}).encode()
+        self.send_response(self.server.status or (200 if files or asked in held else 404))
         self.send_header("Content-Type", "application/vnd.pypi.simple.v1+json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -86,6 +118,17 @@ def test_dependencies_are_as_locked_or_dated_and_never_a_release_of_the_project(
     assert (site / "made_up_helper-1.0.dist-info").is_dir()
     assert (site / "made_up_pinned-1.0.dist-info").is_dir()
     assert not list(site.glob("calc*"))
+
+
+def test_a_dependency_that_is_built_from_source_keeps_its_own_version(tmp_path, real_sandbox, index):
+    start = packaging("calc", needs="Requires-Dist: made-up-source\n") | {
+        "setup.cfg": "[metadata]\nname = calc"
+    }
+    history = calculator(tmp_path, start=start)
+    found = history.discover(real_sandbox("bubblewrap"), env=environment(UV_INDEX=index.url))
+    assert [task["commit"] for task in found["tasks"]] == [history.fix]
+    (site,) = tmp_path.glob(".league/tasks/environments/packages-*/venv/lib/*/site-packages")
+    assert (site / "made_up_source-3.0.dist-info").is_dir()
 
 
 def test_a_registry_that_is_down_rejects_nothing(tmp_path, real_sandbox, index):
