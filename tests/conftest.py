@@ -9,8 +9,9 @@ from tests.support.needs import require
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
-# Background jobs start with Ctrl-C ignored, which the commands that tests interrupt would inherit.
+# Background jobs start with these signals ignored, which the commands that tests interrupt would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_addoption(parser):

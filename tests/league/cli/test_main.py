@@ -56,3 +56,22 @@ def test_version_and_completion():
     for line, word, offered in (("league sea", 1, "season"), ("league play --oppo", 2, "--opponent-bot")):
         asking = environment(_LEAGUE_COMPLETE="complete_bash", COMP_WORDS=line, COMP_CWORD=str(word))
         assert offered in league(env=asking).stdout.split()
+
+
+INTERRUPTED_IN_A_FINALIZER = """
+import signal, time, weakref
+from league.cli import games, main
+
+def command() -> None:
+    weakref.finalize(set(), signal.raise_signal, signal.SIGINT)
+    time.sleep(30)
+
+games.command = command
+main.main()
+"""
+
+
+def test_a_ctrl_c_that_lands_in_a_finalizer_still_stops_the_command():
+    command = [sys.executable, "-c", INTERRUPTED_IN_A_FINALIZER, "games"]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True, check=False)
+    assert done.returncode == 130 and "Traceback" not in done.stderr

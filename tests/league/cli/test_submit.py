@@ -35,7 +35,7 @@ def test_it_writes_valid_entries_with_exactly_the_fingerprint_that_was_shown(sub
 
 def test_a_bare_build_has_the_model_and_no_part_of_the_harness(submit, folder):
     assert "built bare" in league(*submit, "--bare", "--model", "some-model").stdout
-    ((submission, *_),) = check_folder(folder / "submissions").entries
+    (submission,) = (entry.submission for entry in check_folder(folder / "submissions").entries)
     assert (submission.bare, submission.fingerprint.model, submission.fingerprint.skills) == (
         True,
         "some-model",
