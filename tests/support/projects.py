@@ -209,6 +209,10 @@ _GRADLE = """plugins { id 'java' }
 repositories { maven { url = uri('file:///usr/share/maven-repo') } }
 dependencies { testImplementation 'junit:junit:4.x' }
 """
+_JAVA_8 = {
+    ".java-version": "1.8\n",
+    "gradle/wrapper/gradle-wrapper.properties": "distributionUrl=gradle-8.10-bin.zip\n",
+}
 GRADLE = replace(
     MAVEN,
     profile="gradle",
@@ -275,5 +279,6 @@ SAMPLES = {
     "cargo with a crate": CARGO_WITH_A_CRATE,
     "maven": MAVEN,
     "gradle": GRADLE,
+    "gradle, java 8": replace(GRADLE, files=GRADLE.files | _JAVA_8),
     "custom": CUSTOM,
 }

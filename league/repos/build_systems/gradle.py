@@ -13,7 +13,7 @@ FIRST_FOR_JAVA_17 = (7, 3)
 GRADLE = "gradle --no-daemon --console=plain --no-build-cache"
 # It resolves all that a test task needs to run, and then runs no test.
 FETCH = f"""{java.SET_HOME}
-export JAVA_HOME="$LEAGUE_TOOLS/lib/jvm" GRADLE_USER_HOME="$LEAGUE_CACHE/gradle-$$"
+export JAVA_HOME="$JDK" GRADLE_USER_HOME="$LEAGUE_CACHE/gradle-$$"
 cat >"$HOME/fetch.gradle" <<'SCRIPT'
 allprojects {{ tasks.withType(Test).configureEach {{
     filter {{ includeTestsMatching "leagueRunsNone"; failOnNoMatchingTests = false }}
@@ -43,17 +43,15 @@ class Gradle(BuildSystem):
         is_old = wrapper and (int(wrapper[1]), int(wrapper[2])) < FIRST_FOR_JAVA_17
         scripts = "\n".join(after.text(path) for path in after.files if path.endswith(self.manifests[:2]))
         tree = both_sides(before, after, ["*.gradle", "*.gradle.kts", "gradle.properties", "gradle"])
+        jdk = java.jdk(after, scripts, 11 if is_old else java.USUAL)
         command = (
             f'{java.SET_HOME}\n{GRADLE} --offline --continue test {shlex.join(subject.build.test_args)} "$@"'
         )
         return Recipe(
-            [Step("packages", in_each_side(after.folder, FETCH), tree)],
+            [Step("packages", in_each_side(after.folder, FETCH.replace("$JDK", java.home_of(jdk))), tree)],
             # Without cleanTest, Gradle would find a second run of the same tests needless.
             test=java.with_reports(command.replace(" test ", " cleanTest test ", 1), "test-results"),
             try_tests=command,
-            tools=[
-                java.jdk(after, scripts, 11 if is_old else java.USUAL),
-                Tool("gradle", f"{wrapper[1]}.{wrapper[2]}" if wrapper else ""),
-            ],
-            variables=java.JAVA_HOME | {"GRADLE_RO_DEP_CACHE": "$LEAGUE_PACKAGES"},
+            tools=[jdk, Tool("gradle", f"{wrapper[1]}.{wrapper[2]}" if wrapper else "")],
+            variables={"JAVA_HOME": java.home_of(jdk), "GRADLE_RO_DEP_CACHE": "$LEAGUE_PACKAGES"},
         )

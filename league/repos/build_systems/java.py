@@ -8,7 +8,6 @@ from league.repos.build_systems.recipe import Tool
 LANGUAGES = ("Java", "Kotlin", "Scala")
 LONG_TERM_RELEASES = (8, 11, 17, 21, 25)
 USUAL = 17
-JAVA_HOME = {"JAVA_HOME": "$LEAGUE_TOOLS/lib/jvm"}
 # Java takes its home folder from the system's list of users, where the sandbox's user has none of its own.
 SET_HOME = 'export JAVA_TOOL_OPTIONS="-Duser.home=$HOME"'
 _LEVEL = re.compile(
@@ -28,6 +27,11 @@ def jdk(project: Project, build_file: str, usual: int = USUAL) -> Tool:
     return Tool(
         "openjdk", str(next((release for release in LONG_TERM_RELEASES if release >= wanted), wanted))
     )
+
+
+def home_of(jdk: Tool) -> str:
+    """JAVA_HOME. conda-forge lays out Java 8 in another way than the later ones."""
+    return "$LEAGUE_TOOLS" if jdk.version == "8" else "$LEAGUE_TOOLS/lib/jvm"
 
 
 def with_reports(command: str, folder: str) -> str:

@@ -21,7 +21,7 @@ OPTIONS = " ".join(
 """A patch is judged by the tests, so checks of style and coverage are off."""
 # Surefire fetches its provider only once it has found a class of tests, so set-up asks for no method of any.
 FETCH = f"""{java.SET_HOME}
-JAVA_HOME="$LEAGUE_TOOLS/lib/jvm" mvn {OPTIONS} -Dmaven.repo.local="$LEAGUE_PACKAGES" \\
+JAVA_HOME="$JDK" mvn {OPTIONS} -Dmaven.repo.local="$LEAGUE_PACKAGES" \\
     -Dmaven.test.failure.ignore=true '-Dtest=*Test*#leagueRunsNone' $ARGUMENTS test"""
 
 
@@ -42,14 +42,19 @@ class Maven(BuildSystem):
             raise Rejected("setup_failed", "It has no pom.xml.")
         arguments = shlex.join(subject.build.test_args)
         tree = both_sides(before, after, ["*pom.xml", ".mvn"])
-        script = in_each_side(after.folder, FETCH.replace("$ARGUMENTS", arguments)) + _disown(pom)
+        jdk = java.jdk(after, pom)
+        fetch = FETCH.replace("$JDK", java.home_of(jdk)).replace("$ARGUMENTS", arguments)
+        script = in_each_side(after.folder, fetch) + _disown(pom)
         command = f'{java.SET_HOME}\nmvn {OPTIONS} {arguments} "$@" test'
         return Recipe(
             [Step("packages", script, tree)],
             test=java.with_reports(f"{command} --quiet -Dmaven.test.failure.ignore=true", "surefire-reports"),
             try_tests=command,
-            tools=[java.jdk(after, pom), Tool("maven", "3.9")],
-            variables=java.JAVA_HOME | {"MAVEN_ARGS": "--offline -Dmaven.repo.local=$LEAGUE_PACKAGES"},
+            tools=[jdk, Tool("maven", "3.9")],
+            variables={
+                "JAVA_HOME": java.home_of(jdk),
+                "MAVEN_ARGS": "--offline -Dmaven.repo.local=$LEAGUE_PACKAGES",
+            },
             select=_select,
         )
 
