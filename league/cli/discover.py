@@ -138,8 +138,19 @@ def _show(found: Discovery, dry_run: bool) -> None:
         terminal.say(f"Rejected: {listed}. For each one's reason: league tasks list --rejected")
     if found.tasks:
         terminal.say("Next: league compare --on mined")
-    elif not found.errors and (failed := next((r for r in found.rejected if r.reason in NOT_RUN), None)):
+    elif not found.errors:
+        _advise(found)
+
+
+def _advise(found: Discovery) -> None:
+    """Says how to get a task where there is none."""
+    if failed := next((rejection for rejection in found.rejected if rejection.reason in NOT_RUN), None):
         terminal.say(f"{failed.commit[:8]}: {failed.detail}", "yellow")
         terminal.say(likely_fix(failed.detail))
-    elif not found.waiting:
-        terminal.say("A task needs a change to source and tests. Try --want 10, or a lower --threshold.")
+    if low := sum(rejection.reason in ("low_quality", "unclear") for rejection in found.rejected):
+        terminal.say(
+            f"{terminal.count(low, 'change')} seemed unfair as written. Use --threshold 0 to mine such ones, "
+            "and correct their statements with `league tasks edit`."
+        )
+    elif not failed and not found.waiting:
+        terminal.say("A task needs a change to source and tests. To look further back, use --want 10.")

@@ -42,6 +42,15 @@ def test_the_checkout_is_untouched_and_a_second_run_validates_nothing(tmp_path, 
     )
 
 
+def test_with_every_change_below_the_threshold_it_says_how_to_get_a_task(tmp_path, quick_sandbox):
+    history = word_list(tmp_path)
+    said = league(
+        "discover", "--repo", tmp_path, "--sandbox", quick_sandbox.name, "--threshold", "100"
+    ).stdout
+    assert "1 change seemed unfair" in said and "--threshold 0" in " ".join(said.split())
+    assert len(history.discover(quick_sandbox, "--threshold", "0")["tasks"]) == 1
+
+
 def test_one_bad_commit_does_not_end_discovery_and_new_settings_try_again(tmp_path, quick_sandbox):
     history = word_list(tmp_path)
     request, runner = "Make `word0.sh` say another word after its first", (tmp_path / "check.sh").read_text()
