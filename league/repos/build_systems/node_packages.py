@@ -35,6 +35,8 @@ YARN_1 = 'YARN_CACHE_FOLDER="$LEAGUE_CACHE/yarn" yarn install --ignore-engines -
 YARN = """export YARN_NODE_LINKER=node-modules YARN_IGNORE_PATH=1 YARN_ENABLE_IMMUTABLE_INSTALLS=false
 YARN_GLOBAL_FOLDER="$LEAGUE_CACHE/yarn" yarn install"""
 _PNPM_FOR_LOCK = {"5": "7", "6": "8"}
+# Before 7.32.2 and 8.3.1, pnpm can download nothing on Node 20. These take the last release of 7 or 8.
+_PNPM_FOR_OLD = {"6": "7", "7": "7", "8": "8"}
 _MANAGERS_FILES = re.compile(
     r"pnpm-(lock|workspace)\.yaml|\.pnpmfile\.cjs|\.npmrc|yarn\.lock|\.yarnrc\.yml"
     r"|\.yarn/(patches|plugins)/.*|patches/.*\.patch"
@@ -96,7 +98,8 @@ def _other_manager(project: Project) -> tuple[str, str] | None:
     if "yarn" not in versions and project.files.keys() & {"pnpm-lock.yaml", "pnpm-workspace.yaml"}:
         lock_format = re.match(r"lockfileVersion: '?(\d+)", project.text("pnpm-lock.yaml"))
         usual = _PNPM_FOR_LOCK.get(lock_format[1] if lock_format else "", "10")
-        return f"pnpm@{versions.get('pnpm', usual)}", PNPM
+        version = versions.get("pnpm", usual)
+        return f"pnpm@{_PNPM_FOR_OLD.get(version.partition('.')[0], version)}", PNPM
     if "yarn.lock" not in project.files:
         return None
     if "__metadata:" in project.text("yarn.lock")[:1000]:

@@ -38,6 +38,13 @@ def test_the_runner_is_called_as_the_project_calls_it(tmp_path, script, start, b
     assert (runner.plain[: len(start)], runner.builds) == (start, builds)
 
 
+def steps_of(tmp_path, profile, files, **changes):
+    commit = History(tmp_path).commit("Start", files)
+    git = Git.create(tmp_path / "ours", "sha1", tmp_path / ".git/objects")
+    subject = Subject(commit, commit, datetime(2025, 3, 1, tzinfo=UTC), "1", BuildSettings(profile=profile))
+    return recipe_for(git, subject._replace(**changes)).steps
+
+
 def requires(pythons):
     return {"pyproject.toml": f'[project]\nrequires-python = "{pythons}"'}
 
@@ -76,11 +83,17 @@ def requires(pythons):
     ],
 )
 def test_a_toolchain_is_at_the_projects_version(tmp_path, profile, files, changes, wanted):
-    commit = History(tmp_path).commit("Start", files)
-    git = Git.create(tmp_path / "ours", "sha1", tmp_path / ".git/objects")
-    subject = Subject(commit, commit, datetime(2025, 3, 1, tzinfo=UTC), "1", BuildSettings(profile=profile))
-    tools = json.loads(recipe_for(git, subject._replace(**changes)).steps[0].variables["TOOLS"])
+    tools = json.loads(steps_of(tmp_path, profile, files, **changes)[0].variables["TOOLS"])
     assert wanted in [(package, version, oldest, newest) for package, version, _, oldest, newest in tools]
+
+
+@pytest.mark.parametrize(
+    ("declared", "used"), [("6.32.1", "7"), ("7.9.4", "7"), ("8.1.0", "8"), ("9.1.0", "9.1.0")]
+)
+def test_a_pnpm_that_cannot_download_on_our_node_gives_way_to_a_later_release(tmp_path, declared, used):
+    manifest = json.dumps(JEST | {"packageManager": f"pnpm@{declared}"})
+    steps = steps_of(tmp_path, "node", {"package.json": manifest, "pnpm-lock.yaml": ""})
+    assert f"pnpm@{used}" in [step.variables.get("MANAGER") for step in steps]
 
 
 @pytest.mark.parametrize(("script", "exit_code"), [("false\ntrue", 1), ("true", 0)])
