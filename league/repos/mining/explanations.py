@@ -12,7 +12,7 @@ _MEANS = (
     "use|replace|precompute|compute|move|extract|store|track|check|call|switch|pass|iterate|wrap|guard|cache|"
     "swap|initiali[sz]e|reset|copy|compare|look up|walk|route|defer|refactor|rewrite|rework|restructure|"
     "reorder|inline|simplify|encapsulate|introduce|migrate|optimi[sz]e|rename|reuse|hoist|anchor|relax|cast|"
-    "clear|turn"
+    "clear|turn|clone|await|sync|bind|memoi[sz]e"
 )
 """Verbs that name a means and not an end."""
 _STEPS = (
@@ -58,9 +58,11 @@ _LABELLED = re.compile(
     r"\W*(?:(?:the|this|my) )?(?:fix|solution|approach|implementation|root cause|cause|changes|test plan)"
     r"(?: details)?\W{0,3}(?::|$)"
     r"|(?:the|this) (?:fix|patch|solution|root cause) (?!is (?:for|needed))"
+    r"|(?:in order )?to (?:fix|solve|avoid|prevent|address) (?:this|it|that)\b"
     r"|(?:fix|solve)(?:e?[ds])? (?:this|it)\b|(?:this|that|it) (?:is|was|happen\w+|occur\w+) because\b",
     re.IGNORECASE,
 )
+_MEANS_TO_AN_END = re.compile(r"(?!add|allow|new)\w+ .* to (?:fix|avoid|prevent|support) ", re.IGNORECASE)
 _MACHINERY = re.compile(
     r"\b(?:(?:fast|slow|code|leaf|recursion) paths?|loops?|branch(?:es)?|guards?|helpers?|reg(?:ex|exp)s?|"
     r"sentinel|look(?:ahead|behind)|short.circuit\w*|off.by.one|early (?:return|exit)|"
@@ -229,10 +231,10 @@ def title_tells_how(git: Git, title: str, change: Change) -> bool:
     """A title cannot be left out, so one that gives the fix away makes a poor task."""
     request = _PREFIX.sub("", title)
     prose = _QUOTED.sub("code", request)
-    if _HOW.search(prose) or _MACHINERY.search(prose) or _PRIVATE.search(request):
+    if _HOW.search(prose) or _MEANS_TO_AN_END.match(prose) or _MACHINERY.search(prose):
         return True
     insides = Insides(change)
-    if insides.are_prescribed_by(request):
+    if _PRIVATE.search(request) or insides.are_prescribed_by(request):
         return True
     # A name that no test has, even among its old lines, is not one that a user would know.
     names = insides.used_by_name(title)

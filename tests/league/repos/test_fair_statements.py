@@ -124,6 +124,7 @@ SUMS = "def add(a, b):\n    n = a\n    for _ in range(b):\n        n = successor
         "* Polish",
         "Make the sign a plus.",
         "A plus is right instead.",
+        "To prevent this, flip it.",
     ],
 )
 def test_a_commit_keeps_its_symptom_and_loses_its_cause_its_remedy_and_its_chores(tmp_path, how):
@@ -145,6 +146,8 @@ def test_a_commit_keeps_its_symptom_and_loses_its_cause_its_remedy_and_its_chore
         (f"{REQUEST}\n\nNegative ones are for the next commit.", NEW_TESTS),
         ("Fix some small bugs in how `add` returns the sum of its arguments", NEW_TESTS),
         ("Turn `add` into a generator that returns the sum of its arguments", NEW_TESTS),
+        ("fix: clone the arguments before `add` returns their sum", NEW_TESTS),
+        ("Count upwards in `add` to avoid a wrong sum of its arguments", NEW_TESTS),
         (REQUEST, "assert calc._step(1) == 2\n"),
     ],
 )
