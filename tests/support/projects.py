@@ -260,6 +260,7 @@ SAMPLES = {
     "node:test": node("node --test && eslint .", {}, _NODE_TEST, slow=False),
     "own node": node("node --test", {}, f"{_NODE_TEST} URLPattern;", engines={"node": ">=24"}),
     "mocha": node("npm run lint && nyc mocha --bail -R dot", {"mocha": "^10"}),
+    "mocha 3": node("mocha", {"mocha": "^3"}),
     "jest": node("jest --coverage", {"jest": "^29"}),
     "vitest": node("vitest --globals", {"vitest": "^2"}),
     "ava": node(

@@ -11,7 +11,7 @@ _REPORTING = {
     "jest": '--json --outputFile="$REPORT.json" --ci --maxWorkers=2 '
     "--forceExit --coverage=false --bail=0 --watchman=false",
     "vitest": '--reporter=json --outputFile="$REPORT.json" --coverage.enabled=false',
-    "mocha": '--reporter "$LEAGUE_KIT/mocha_reporter.cjs" --exit',
+    "mocha": '--reporter "$LEAGUE_KIT/mocha_reporter.cjs"',
     "ava": '--tap --no-fail-fast >"$REPORT.tap"',
 }
 _NODE_REPORTING = (

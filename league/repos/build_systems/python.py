@@ -100,9 +100,9 @@ def _django_settings(project: Project, requirements: list[str]) -> str | None:
 
 def _lock(after: Project, subject: Subject, old: Declarations, new: Declarations, added: list[str]) -> Step:
     wanted = [*new.requirements(), *subject.build.requirements, *added]
-    names = set(map(name_of, wanted))
+    names = set(map(name_of, [*wanted, *new.install_requires()]))
     # What the change removes is still needed at its base.
-    wanted += [line for line in old.requirements() if name_of(line) not in names]
+    wanted += [line for line in [*old.requirements(), *old.install_requires()] if name_of(line) not in names]
     variables = {
         "LEAGUE_DATE": subject.committed_at.isoformat(),
         "LOCKED": " ".join(new.locked()),

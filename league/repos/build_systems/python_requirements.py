@@ -1,5 +1,6 @@
 """Reads what a Python project's tests need, without running any of it."""
 
+import ast
 import configparser
 import posixpath
 import re
@@ -79,6 +80,18 @@ class Declarations:
         listed = [*self._project.get("dependencies", ()), *self._file("requirements.txt", set()), *for_tests]
         return [line for line in self._with_own_extras(listed, set()) if name_of(line)]
 
+    def install_requires(self) -> list[str]:
+        """What setup.cfg and setup.py spell out under that name. Only building them tells all of it."""
+        lines = self._ini("setup.cfg").get("options", "install_requires", fallback="").splitlines()
+        with suppress(SyntaxError, ValueError, RecursionError):
+            for node in ast.walk(ast.parse(self._text("setup.py"))):
+                match node:
+                    case ast.keyword("install_requires", ast.List(items)) | ast.Assign(
+                        [ast.Name("install_requires" | "INSTALL_REQUIRES")], ast.List(items)
+                    ):
+                        lines += [str(item.value) for item in items if isinstance(item, ast.Constant)]
+        return [line for line in lines if name_of(line)]
+
     def locked(self) -> list[str]:
         """The versions that its lock file has, which are what its tests were passing with."""
         text = self._text(*LOCK_FILES)
@@ -104,12 +117,16 @@ class Declarations:
         return found
 
     def _tox(self) -> list[str]:
-        tox = configparser.ConfigParser(interpolation=None, strict=False)
-        with suppress(configparser.Error):
-            tox.read_string(self._text("tox.ini"))
+        tox = self._ini("tox.ini")
         lines = tox.get("testenv", "deps", fallback="").replace("{toxinidir}/", "")
         extras = re.findall(r"[\w-]+", tox.get("testenv", "extras", fallback=""))
         return [*self._lines(lines, "", set()), *(line for extra in extras for line in self._extra(extra))]
+
+    def _ini(self, path: str) -> configparser.ConfigParser:
+        parsed = configparser.ConfigParser(interpolation=None, strict=False)
+        with suppress(configparser.Error):
+            parsed.read_string(self._text(path))
+        return parsed
 
     def _extra(self, name: str) -> list[str]:
         return list(self._at("project", "optional-dependencies").get(name, ()))

@@ -38,11 +38,12 @@ def test_the_runner_is_called_as_the_project_calls_it(tmp_path, script, start, b
     assert (runner.plain[: len(start)], runner.builds) == (start, builds)
 
 
-def steps_of(tmp_path, profile, files, **changes):
-    commit = History(tmp_path).commit("Start", files)
+def steps_of(tmp_path, profile, files, before=None, **changes):
+    history = History(tmp_path)
+    base, commit = history.commit("Start", before or files), history.commit("Change", files)
     git = Git.create(tmp_path / "ours", "sha1", tmp_path / ".git/objects")
     subject = Subject(commit, commit, datetime(2025, 3, 1, tzinfo=UTC), "1", BuildSettings(profile=profile))
-    return recipe_for(git, subject._replace(**changes)).steps
+    return recipe_for(git, subject._replace(base=base, **changes)).steps
 
 
 def requires(pythons):
@@ -94,6 +95,21 @@ def test_a_pnpm_that_cannot_download_on_our_node_gives_way_to_a_later_release(tm
     manifest = json.dumps(JEST | {"packageManager": f"pnpm@{declared}"})
     steps = steps_of(tmp_path, "node", {"package.json": manifest, "pnpm-lock.yaml": ""})
     assert f"pnpm@{used}" in [step.variables.get("MANAGER") for step in steps]
+
+
+@pytest.mark.parametrize(
+    ("path", "form"),
+    [
+        ("setup.py", "setup(install_requires=[{}'decorator'])"),
+        ("setup.py", "install_requires = [{}'decorator']\nsetup(install_requires=install_requires)"),
+        ("setup.cfg", "[metadata]\nname = calc\n[options]\ninstall_requires =\n  {}\n  decorator"),
+    ],
+)
+def test_a_dependency_that_the_change_removes_is_still_installed(tmp_path, path, form):
+    before = {path: form.format("'six>=1.4', " if path == "setup.py" else "six>=1.4")}
+    lock, *_ = (s for s in steps_of(tmp_path, "python", {path: form.format("")}, before) if s.name == "lock")
+    wanted = lock.variables["REQUIREMENTS"].splitlines()
+    assert "six>=1.4" in wanted and "decorator" not in wanted
 
 
 @pytest.mark.parametrize(("script", "exit_code"), [("false\ntrue", 1), ("true", 0)])
