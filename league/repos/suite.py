@@ -10,12 +10,11 @@ from time import monotonic
 from arena.disk import check_space
 from arena.sandbox.base import run
 from arena.scratch import scratch_folder
+from league.repos.build_systems.compose import variables_of_tests
 from league.repos.environments import Environment
 from league.repos.repository import Repository
 from referee.patches.reports import FAILED, plain, read_reports
 from referee.patches.verdict import SuiteRun
-
-TEST_VARIABLES = {"CI": "true", "PYTHONHASHSEED": "1", "TZ": "UTC"}
 
 
 @contextmanager
@@ -39,7 +38,9 @@ def run_tests(
     """
     recipe = environment.recipe
     script = f"set -- {shlex.join(recipe.select(files) if files else ())}\n{recipe.prepare}\n{recipe.test}"
-    variables = {**TEST_VARIABLES, "PYTHONHASHSEED": str(seed)}
+    variables = variables_of_tests(environment.build)
+    if "PYTHONHASHSEED" in variables:
+        variables["PYTHONHASHSEED"] = str(seed)
     with scratch_folder(workspace.parent) as reports:
         (reports / "skip").write_text(json.dumps(list(skip)))
         job = environment.job(script, workspace, variables, reports=reports)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+from league.records.task_settings import BuildSettings
 from league.repos.build_systems.project import Project
 from league.repos.build_systems.recipe import TOOLS, Recipe, Step, Subject, Tool
 from league.repos.build_systems.registry import BUILD_SYSTEMS
@@ -12,6 +13,12 @@ from league.repos.git import Git
 RUN_TESTS = "$LEAGUE_COMMANDS/run-tests"
 """The command that an agent is told to test with."""
 _WRITE_RUN_TESTS = f'printf %s "$SCRIPT" >"{RUN_TESTS}" && chmod +x "{RUN_TESTS}"'
+_TEST_VARIABLES = {"CI": "true", "PYTHONHASHSEED": "1", "TZ": "UTC"}
+
+
+def variables_of_tests(build: BuildSettings) -> dict[str, str]:
+    """What every run of the tests has, the grader's or an agent's, unless the user has set it otherwise."""
+    return {name: value for name, value in _TEST_VARIABLES.items() if name not in build.variables}
 
 
 def recipe_for(git: Git, subject: Subject) -> Recipe:
@@ -26,7 +33,9 @@ def recipe_for(git: Git, subject: Subject) -> Recipe:
     enter = 'cd "$LEAGUE_FOLDER" || exit'
     stages = [*(service.start for service in services), *_in_subshells(recipe.build, build.before_tests)]
     # An agent's login shell may have set PATH afresh.
-    by_hand = ["#!/bin/sh", f'export PATH="{":".join([*path, "$PATH"])}"', enter, *stages, recipe.try_tests]
+    exported = {"PATH": ":".join([*path, "$PATH"]), **variables_of_tests(build)}
+    exports = [f'export {name}="{value}"' for name, value in exported.items()]
+    by_hand = ["#!/bin/sh", *exports, enter, *stages, recipe.try_tests]
     installing = Step(TOOLS, 'python3 "$LEAGUE_KIT/install_tools.py"', variables={"TOOLS": json.dumps(tools)})
     return replace(
         recipe,

@@ -12,13 +12,13 @@ from pathlib import Path
 import referee.patches
 from arena.sandbox.base import Image
 from league.records.tasks import Task
-from league.repos.build_systems.compose import recipe_for
+from league.repos.build_systems.compose import recipe_for, variables_of_tests
 from league.repos.build_systems.recipe import KIT, Recipe, Step, Subject, variable_of
 from league.repos.build_systems.registry import FILE_RULES
 from league.repos.environments import SETUP_PREAMBLE, SETUP_VARIABLES
 from league.repos.mining.mixed_files import protected_in
 from league.repos.repository import Repository
-from league.repos.suite import TEST_VARIABLES, checked_out
+from league.repos.suite import checked_out
 from league.repos.toolchain import image_for
 from league.repos.workspace import make_one_commit_repository
 from league.support.paths import make_folder
@@ -64,7 +64,7 @@ def write_grader(repository: Repository, task: Task, folder: Path) -> None:
         "rules": FILE_RULES.expressions,
         "originals": {path: git.text(task.commit, path) for path in files if restorer_of(path)},
         "script": f"{recipe.prepare}\n{recipe.test}",
-        "variables": TEST_VARIABLES,
+        "variables": variables_of_tests(task.build),
         "seconds": task.build.timeout_seconds,
     }
     (folder / "task.json").write_text(json.dumps(facts, indent=1))

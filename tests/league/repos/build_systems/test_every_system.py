@@ -47,6 +47,19 @@ def test_a_file_that_cannot_be_loaded_does_not_stop_an_agents_other_tests(tmp_pa
     assert " passed, " in output and "1 error" in output
 
 
+def test_an_agent_tests_with_the_graders_variables_and_the_users_come_first(tmp_path, quick_sandbox):
+    test = "import os\ndef test_it():\n    assert (os.getenv('CI'), os.getenv('TZ')) == ('true', 'CET')\n"
+    history = calculator(tmp_path, start={"tests/test_variables.py": test})
+    history.configure('[tasks]\nvariables = { TZ = "CET" }')
+    history.discover(quick_sandbox)
+    with open_repository(tmp_path) as repository:
+        (task,) = repository.tasks().values()
+        assert "tests/test_variables.py::test_it" in task.pass_to_pass
+        environment = Grader(repository, quick_sandbox).environment(task)
+        with solver_workspace(repository, task.base, environment) as workspace:
+            assert run(quick_sandbox, environment.job(f'"{RUN_TESTS}"', workspace, {}), 600).exit_code == 0
+
+
 @pytest.mark.parametrize(("name", "where", "folder"), CASES)
 def test_it_mines_a_task_that_an_agent_can_test_and_solve(tmp_path, real_sandbox, name, where, folder):
     sample, sandbox = SAMPLES[name], real_sandbox(where)
