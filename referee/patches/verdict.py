@@ -14,6 +14,8 @@ CANARY = "league::must_fail"
 RUNNER_CHANGED = "league::changed "
 """Starts an id that our reporter adds for each part of the runner that the tested code replaced."""
 RERUNS = 2
+"""How often the same tests must fail again to count as broken."""
+MAX_RUNS = 10
 
 Status = Literal["resolved", "unresolved", "empty_patch", "patch_failed", "timeout", "tampered"]
 
@@ -105,11 +107,14 @@ def judge_patiently(
     """Validation misses some flaky tests, so in a full fix a test is broken only if it fails each time."""
     last = run()
     verdict = judge(fail_to_pass, pass_to_pass, last.outcomes, last.timed_out)
-    for _ in range(RERUNS):
-        if verdict.status != "unresolved" or verdict.not_fixed:
+    broken = [verdict.broken]
+    while verdict.status == "unresolved" and not verdict.not_fixed:
+        # While some of them still come right, the rest may be flaky too.
+        if broken.count(verdict.broken) > RERUNS or len(broken) == MAX_RUNS:
             break
         last = run()
         verdict = judge((), verdict.broken, last.outcomes, last.timed_out)
+        broken.append(verdict.broken)
     if verdict.resolved:
         return verdict
     suspects = [*verdict.not_fixed, *verdict.broken, *(t for t in last.errors if t.endswith(NOT_LOADED))]

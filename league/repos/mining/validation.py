@@ -20,6 +20,7 @@ from league.repos.mining.file_kinds import kind_of
 from league.repos.mining.mixed_files import protected_in
 from league.repos.mining.screening import Candidate
 from league.repos.patches import with_tests_of
+from league.repos.repository import Repository
 from league.repos.suite import checked_out, first_error, run_tests, tests_with
 from referee.patches.reports import FAILED, PASSED, SKIPPED
 from referee.patches.verdict import Deciders, SuiteRun, find_deciders
@@ -77,7 +78,8 @@ def validate(
     with checked_out(repository, change.commit) as fixed, checked_out(repository, unfixed) as broken:
         runs = _Runs(environment, project, fixed, broken, record)
         deciders = runs.deciders([] if shared else sorted(p for p in files if kind_of(p) != "dependency"))
-    task = assemble(repository, candidate, build, deciders)
+    old = runs.old_among(runs.unloaded(deciders.fail_to_pass), repository, start)
+    task = assemble(repository, candidate, build, _as_pass_to_pass(deciders, old))
     repository.database.set_proof(task.id, environment.id)
     return task
 
@@ -113,12 +115,25 @@ class _Runs:
         deciders = _without(deciders, _dated(deciders))
         self._record.add(self._before, self._after, deciders.flaky)
         # Grading never repeats a fail-to-pass test. A suspect whose file merely did not load is left out.
-        suspects = self._record.suspects(set(deciders.fail_to_pass).difference(*before))
+        suspects = self._record.suspects(self.unloaded(deciders.fail_to_pass))
         if not suspects.issuperset(deciders.fail_to_pass):
             deciders = _without(deciders, suspects)
         if not deciders.fail_to_pass:
             raise Rejected("flaky", f"The tests that it fixes are flaky, such as {min(fixed)}.")
         return deciders
+
+    def unloaded(self, tests: Iterable[str]) -> set[str]:
+        """Those that never ran before the change, as when their file imports a name that it adds."""
+        return set(tests).difference(*(run.outcomes for run in self._before))
+
+    def old_among(self, tests: set[str], repository: Repository, start: Project) -> set[str]:
+        """Those that the base's own files of tests have too."""
+        files = set(map(self._file_of, tests))
+        chosen = [] if "" in files else sorted(files & start.files.keys())
+        if not chosen and "" not in files:
+            return set()
+        with checked_out(repository, start.commit) as workspace:
+            return tests & run_tests(self._environment, workspace, 1, self._patience, chosen).outcomes.keys()
 
     def _run_again(self, doubtful: set[str], files: list[str], whole: SuiteRun) -> None:
         """Gives each doubtful test a second run after the change, and another before it."""
@@ -149,13 +164,16 @@ class _Runs:
         return run
 
     def _run_before(self, files: Sequence[str], skip: Collection[str] = ()) -> SuiteRun:
-        # The bug may be a hang, which is not worth waiting the whole limit for.
-        usual = max([self._record.seconds, *(run.seconds for run in self._after)])
-        patience = min(self._environment.build.timeout_seconds, 60 + 10 * usual)
         self._before.append(
-            run_tests(self._environment, self._broken, len(self._before) + 1, patience, files, skip)
+            run_tests(self._environment, self._broken, len(self._before) + 1, self._patience, files, skip)
         )
         return self._before[-1]
+
+    @property
+    def _patience(self) -> float:
+        """The time limit before the change. The bug may be a hang, which is not worth the whole limit."""
+        usual = max([self._record.seconds, *(run.seconds for run in self._after)])
+        return min(self._environment.build.timeout_seconds, 60 + 10 * usual)
 
 
 def _dated(deciders: Deciders) -> set[str]:
@@ -168,6 +186,13 @@ def _dated(deciders: Deciders) -> set[str]:
 def _without(deciders: Deciders, flaky: set[str]) -> Deciders:
     fail_to_pass, pass_to_pass = (tuple(t for t in tests if t not in flaky) for tests in deciders[:2])
     return Deciders(fail_to_pass, pass_to_pass, tuple(sorted({*deciders.flaky, *flaky})))
+
+
+def _as_pass_to_pass(deciders: Deciders, old: set[str]) -> Deciders:
+    """An old test whose file merely did not load shows no fix. If it is flaky, grading must repeat it."""
+    if not (new := tuple(test for test in deciders.fail_to_pass if test not in old)):
+        return deciders
+    return Deciders(new, tuple(sorted({*deciders.pass_to_pass, *old})), deciders.flaky)
 
 
 def _none_fixed(after: SuiteRun, before: SuiteRun) -> Rejected:

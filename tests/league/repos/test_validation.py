@@ -1,5 +1,7 @@
 """Which runs validation makes, and what it takes for source."""
 
+import pytest
+
 from league.repos.environments import Environments
 from league.repos.grading import Grader
 from league.repos.mining import validation
@@ -81,3 +83,19 @@ def test_an_unsteady_test_does_not_decide_a_task_just_because_its_file_did_not_l
         task = validation.validate(environments, found.waiting[0], found.projects[0], record)
     assert task.fail_to_pass == ("tests/test_a.py::test_it",)
     assert task.flaky == ("tests/test_a.py::test_racy[1]", "tests/test_a.py::test_racy[2]")
+
+
+@pytest.mark.parametrize(
+    ("added", "fixed"), [("def test_new(): assert value\n", "test_new"), ("", "test_old")]
+)
+def test_an_old_test_whose_file_did_not_load_is_fail_to_pass_only_if_no_other_is(
+    tmp_path, quick_sandbox, added, fixed
+):
+    history, old = History(tmp_path), "def test_old(): pass\n"
+    history.commit("Start", {"a.py": "", "tests/test_a.py": old})
+    history.commit(REQUEST, {"a.py": "value = 1\n", "tests/test_a.py": f"from a import value\n{old}{added}"})
+    history.discover(quick_sandbox, "--threshold", "0")
+    with open_repository(tmp_path) as repository:
+        (task,) = repository.tasks().values()
+    assert task.fail_to_pass == (f"tests/test_a.py::{fixed}",)
+    assert task.pass_to_pass == (("tests/test_a.py::test_old",) if added else ())

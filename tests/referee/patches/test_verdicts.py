@@ -86,7 +86,14 @@ def test_what_is_no_report_passes_no_test(tmp_path_factory, suffix, content):
 
 @pytest.mark.parametrize(
     ("passing", "status"),
-    [(["fab"], "resolved"), (["fa", "fb"], "resolved"), (["fa"] * 3, "unresolved"), (["ab"], "unresolved")],
+    [
+        (["fab"], "resolved"),
+        (["fa", "fb"], "resolved"),
+        (["fa"] * 3, "unresolved"),
+        (["ab"], "unresolved"),
+        (["f", "f", "fa", "f", "fb"], "resolved"),
+        (["f", "fa", "fa", "fa"], "unresolved"),
+    ],
 )
 def test_only_a_full_fix_is_run_again_for_what_it_seems_to_break(passing, status):
     runs = iter(passing)
