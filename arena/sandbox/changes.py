@@ -57,3 +57,9 @@ def blank_out(path: Path, secrets: Collection[str]) -> None:
             while (found := content.find(secret, start)) >= 0:
                 start = found + len(secret)
                 content[found:start] = b"*" * len(secret)
+
+
+def owned_by_root(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    """A filter for adding files to an archive. Debian 12's Python has no `TarInfo.replace`."""
+    entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
+    return entry

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from arena.sandbox.base import Job, RootAccess
-from arena.sandbox.changes import ChangesWriter
+from arena.sandbox.changes import ChangesWriter, owned_by_root
 
 CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETGID", "SETUID", "NET_BIND_SERVICE"]
 """Fewer than Docker's default: enough to install a package or to act as another user."""
@@ -44,7 +44,7 @@ class RootContainer:
     def _as_ours(self, entry: tarfile.TarInfo) -> tarfile.TarInfo:
         if not entry.isdir():
             self._ours.add(PurePosixPath(self._job.workdir, entry.name))
-        return entry.replace(uid=0, gid=0, uname="", gname="")
+        return owned_by_root(entry)
 
     def _save_changes(self, target: Path) -> None:
         kinds = {PurePosixPath(change["Path"]): change["Kind"] for change in self._api.diff(self._id) or ()}

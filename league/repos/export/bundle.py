@@ -11,6 +11,7 @@ from pathlib import Path
 
 import referee.patches
 from arena.sandbox.base import Image
+from arena.sandbox.changes import owned_by_root
 from league.records.tasks import Task
 from league.repos.build_systems.compose import recipe_for, variables_of_tests
 from league.repos.build_systems.recipe import KIT, Recipe, Step, Subject, variable_of
@@ -71,13 +72,9 @@ def write_grader(repository: Repository, task: Task, folder: Path) -> None:
 
 
 def packed(folder: Path, compression: str = "") -> bytes:
-    def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-        entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
-        return entry
-
     content = io.BytesIO()
     with tarfile.open(fileobj=content, mode=f"w:{compression}") as archive:  # type: ignore[call-overload]
-        archive.add(folder, ".", filter=anonymous)
+        archive.add(folder, ".", filter=owned_by_root)
     return content.getvalue()
 
 
