@@ -17,6 +17,7 @@ from tests.support.agents import agent_environment, made_up_home, write
 from tests.support.cli import COMMAND
 from tests.support.needs import program
 from tests.support.planted import plant_harness
+from tests.support.processes import files_left_in
 
 TMPDIR_LENGTH = len("/private/var/folders/zz/zyxvpxvq6csfxvn_n0000000000000/T")
 
@@ -43,7 +44,7 @@ def league(tmp_path):
         def run(*arguments):
             done = subprocess.run([*outer, *COMMAND, *arguments, "--json"], stdout=subprocess.PIPE, **options)
             assert done.returncode == 0, done.stdout
-            assert [path for path in temporary.rglob("*") if not path.is_dir()] == []
+            assert files_left_in(temporary) == []
             return json.loads(done.stdout)["data"]
 
         yield run

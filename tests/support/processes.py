@@ -1,5 +1,6 @@
 """Finds the processes of a test by a marker of its own in their command lines. It never ends one."""
 
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -20,3 +21,8 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return value
+
+
+def files_left_in(temporary):
+    """Empty folders may still be vanishing after a command has ended, which `rglob` does not survive."""
+    return [Path(folder, name) for folder, _, names in os.walk(temporary) for name in names]

@@ -18,7 +18,7 @@ from tests.support.claude_history import skill_turn, turn, write_session
 from tests.support.cli import league
 from tests.support.model import KEY, MODEL, ScriptedModel
 from tests.support.planted import CLI_NAMES, plant_harness, plant_skill_file
-from tests.support.processes import eventually
+from tests.support.processes import eventually, files_left_in
 from tests.support.steps import Say, UseSkill
 from tests.support.written import HELLO, write_files
 
@@ -117,7 +117,7 @@ def test_no_output_holds_a_planted_secret(name, is_whole, tmp_path, real_sandbox
             outputs[" ".join(map(str, command))] = (done.stdout + done.stderr).encode()
     seen_by_the_model = secrets_in("".join(seen.text for seen in model.seen).encode())
     assert seen_by_the_model == PLANTED - {IN_THE_HISTORY, KEY}
-    assert [path for path in temporary.rglob("*") if not path.is_dir()] == []
+    assert files_left_in(temporary) == []
     eventually(lambda: not list(temporary.iterdir()))
     outputs |= {
         str(file.relative_to(project)): file.read_bytes() for file in project.rglob("*") if file.is_file()
