@@ -38,9 +38,7 @@ def run_tests(
     """
     recipe = environment.recipe
     script = f"set -- {shlex.join(recipe.select(files) if files else ())}\n{recipe.prepare}\n{recipe.test}"
-    variables = variables_of_tests(environment.build)
-    if "PYTHONHASHSEED" in variables:
-        variables["PYTHONHASHSEED"] = str(seed)
+    variables = variables_of_tests(environment.build, seed)
     with scratch_folder(workspace.parent) as reports:
         (reports / "skip").write_text(json.dumps(list(skip)))
         job = environment.job(script, workspace, variables, reports=reports)

@@ -13,12 +13,12 @@ from league.repos.git import Git
 RUN_TESTS = "$LEAGUE_COMMANDS/run-tests"
 """The command that an agent is told to test with."""
 _WRITE_RUN_TESTS = f'printf %s "$SCRIPT" >"{RUN_TESTS}" && chmod +x "{RUN_TESTS}"'
-_TEST_VARIABLES = {"CI": "true", "PYTHONHASHSEED": "1", "TZ": "UTC"}
 
 
-def variables_of_tests(build: BuildSettings) -> dict[str, str]:
+def variables_of_tests(build: BuildSettings, seed: int = 1) -> dict[str, str]:
     """What every run of the tests has, the grader's or an agent's, unless the user has set it otherwise."""
-    return {name: value for name, value in _TEST_VARIABLES.items() if name not in build.variables}
+    usual = {"CI": "true", "PYTHONHASHSEED": str(seed), "TZ": "UTC"}
+    return {name: value for name, value in usual.items() if name not in build.variables}
 
 
 def recipe_for(git: Git, subject: Subject) -> Recipe:
