@@ -95,6 +95,7 @@ it.skip('later', () => {{}});
 """
 _TWO = "it('two numbers', () => { assert.equal(add(2, 3), 5); });\n"
 _NODE_TEST = "const { it } = require('node:test');"
+_LEAVES_A_SERVER_OPEN = "require('node:net').createServer().listen(0, '127.0.0.1');"
 
 
 def node(script, dependencies, header="", fixed="test/calc.test.js::two numbers", slow=True, **more):
@@ -259,10 +260,10 @@ SAMPLES = {
     "services": SERVICES,
     "node:test": node("node --test && eslint .", {}, _NODE_TEST, slow=False),
     "own node": node("node --test", {}, f"{_NODE_TEST} URLPattern;", engines={"node": ">=24"}),
-    "mocha": node("npm run lint && nyc mocha --bail -R dot", {"mocha": "^10"}),
-    "mocha 3": node("mocha", {"mocha": "^3"}),
-    "jest": node("jest --coverage", {"jest": "^29"}),
-    "vitest": node("vitest --globals", {"vitest": "^2"}),
+    "mocha": node("npm run lint && nyc mocha --bail -R dot", {"mocha": "^10"}, _LEAVES_A_SERVER_OPEN),
+    "mocha 3": node("mocha", {"mocha": "^3"}, _LEAVES_A_SERVER_OPEN),
+    "jest": node("jest --coverage", {"jest": "^29"}, _LEAVES_A_SERVER_OPEN),
+    "vitest": node("vitest --globals", {"vitest": "^2"}, _LEAVES_A_SERVER_OPEN),
     "ava": node(
         "xo && ava",
         {"ava": "^6"},

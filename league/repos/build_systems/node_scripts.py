@@ -7,9 +7,15 @@ from typing import Any, NamedTuple
 from league.repos.build_systems.project import Project, table
 from referee.patches.protected import MANIFEST
 
+_TO_EXIT = {
+    "jest": "--forceExit",
+    "vitest": "--run",
+    "mocha": "$(mocha --version | grep -q '^[0-3][.]' || echo --exit)",  # Before 4, the flag is an error.
+}
+"""What makes a runner exit after its tests, even where one of them left a server open."""
 _REPORTING = {
     "jest": '--json --outputFile="$REPORT.json" --ci --maxWorkers=2 '
-    "--forceExit --coverage=false --bail=0 --watchman=false",
+    "--coverage=false --bail=0 --watchman=false",
     "vitest": '--reporter=json --outputFile="$REPORT.json" --coverage.enabled=false',
     "mocha": '--reporter "$LEAGUE_KIT/mocha_reporter.cjs"',
     "ava": '--tap --no-fail-fast >"$REPORT.tap"',
@@ -62,9 +68,7 @@ def _runner_in(command: str, arguments: str) -> Runner | None:
         return Runner("node", f"{start} {rest}", f"{start} {_NODE_REPORTING} {rest}")
     if found := _RUNNER.search(command):
         settings += ["NODE_OPTIONS=--experimental-vm-modules"] * ("--experimental-vm-modules" in command)
-        plain = " ".join(
-            [*settings, found[1], _kept(found[2]), arguments, *["--run"] * (found[1] == "vitest")]
-        )
+        plain = " ".join([*settings, found[1], _kept(found[2]), arguments, _TO_EXIT.get(found[1], "")])
         return Runner(found[1], plain, f"{plain} {_REPORTING[found[1]]}")
     return None
 
