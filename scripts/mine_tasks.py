@@ -5,14 +5,13 @@ What it finds goes into --store or, in the workflow, into --findings for the tru
 
 import argparse
 import os
-import sys
 from pathlib import Path
 from time import monotonic
 
 from arena.sandbox.base import Sandbox
 from arena.sandbox.choose import open_sandbox
 from league.cli.options import SandboxName
-from league.cli.reply import Reply, as_league_error
+from league.cli.reply import Reply, as_league_error, exit_with
 from league.github import actions
 from league.records.published_tasks import TaskSet, read_task_sets
 from league.records.settings import read_settings
@@ -83,4 +82,4 @@ if __name__ == "__main__":
     try:
         main(parser.parse_args())
     except (LeagueError, OSError, KeyboardInterrupt) as raised:
-        sys.exit(Reply(error=as_league_error(raised)).deliver(as_json=False))
+        exit_with(Reply(error=as_league_error(raised)).deliver(as_json=False))
