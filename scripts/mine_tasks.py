@@ -10,8 +10,9 @@ from time import monotonic
 
 from arena.sandbox.base import Sandbox
 from arena.sandbox.choose import open_sandbox
+from league.cli.interrupts import exit_with
 from league.cli.options import SandboxName
-from league.cli.reply import Reply, as_league_error, exit_with
+from league.cli.reply import Reply, as_league_error
 from league.github import actions
 from league.records.published_tasks import TaskSet, read_task_sets
 from league.records.settings import read_settings

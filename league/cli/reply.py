@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any, NoReturn
+from typing import Any
 
 from league.support import terminal
 from referee.errors import Exit, LeagueError
@@ -70,11 +70,3 @@ def as_league_error(error: LeagueError | OSError | KeyboardInterrupt) -> LeagueE
     if isinstance(error, KeyboardInterrupt):
         return LeagueError("Interrupted.", "Run it again: finished work was kept.", Exit.INTERRUPTED)
     return in_users_terms(error)
-
-
-def exit_with(exit_code: int) -> NoReturn:
-    """End the program with this code, even after a Ctrl-C."""
-    # Python takes a Ctrl-C inside `exec`, which builds every dataclass, as unhandled even if it is caught.
-    # Under `python -m` it then ends by that signal, and drops our code. Any later `exec` makes it forget.
-    exec("")
-    sys.exit(exit_code)

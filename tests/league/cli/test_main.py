@@ -56,35 +56,3 @@ def test_version_and_completion():
     for line, word, offered in (("league sea", 1, "season"), ("league play --oppo", 2, "--opponent-bot")):
         asking = environment(_LEAGUE_COMPLETE="complete_bash", COMP_WORDS=line, COMP_CWORD=str(word))
         assert offered in league(env=asking).stdout.split()
-
-
-INTERRUPTED = """
-import signal, time, weakref
-from league.cli import games, main, reply
-
-def command() -> None:
-    # A command at work has already imported all that printing an error needs.
-    reply.Reply(error=reply.as_league_error(OSError())).deliver(False)
-    {interrupt}
-    time.sleep(30)
-
-games.command = command
-main.main()
-"""
-
-
-@pytest.mark.parametrize(
-    "interrupt",
-    [
-        pytest.param("weakref.finalize(set(), signal.raise_signal, signal.SIGINT)", id="in a finalizer"),
-        pytest.param("exec('signal.raise_signal(signal.SIGINT)')", id="in generated code"),
-        pytest.param("exec('signal.raise_signal(signal.SIGTERM)')", id="as a kill"),
-    ],
-)
-def test_a_ctrl_c_ends_the_command_with_130_wherever_it_lands(tmp_path, interrupt):
-    (tmp_path / "interrupted.py").write_text(INTERRUPTED.format(interrupt=interrupt))
-    command = [sys.executable, "-m", "interrupted", "games"]
-    done = subprocess.run(
-        command, cwd=tmp_path, env=environment(), capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 130 and "Interrupted." in done.stderr and "Traceback" not in done.stderr
